@@ -1,0 +1,1 @@
+"""Outlines and ordered extractive summaries of long documents."""

@@ -1,0 +1,1 @@
+"""Streaming loaders for labelled corpora."""

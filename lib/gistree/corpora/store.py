@@ -1,0 +1,81 @@
+"""Prepared documents on disk, read one at a time so that memory stays flat."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from gistree.document import Document
+from gistree.files import atomic
+
+SPLITS = ("train", "validation", "test")
+_INDEX = np.dtype([(name, np.int64) for name in ("offset", "paragraphs", "sentences", "depth")])
+
+
+def write_documents(documents: Iterable[Document], path: Path) -> None:
+    """Write JSON lines, and beside them an index of where each starts and how large it is."""
+    index = []
+    with atomic(path) as scratch, scratch.open("wb") as stream:
+        for document in documents:
+            index.append(
+                (stream.tell(), len(document.paragraphs), len(document.sentences), document.tree.height)
+            )
+            stream.write(json.dumps(document.to_row()).encode() + b"\n")
+    with atomic(path.with_suffix(".npy")) as scratch:
+        np.save(scratch, np.array(index, _INDEX))
+
+
+class DocumentStore(Sequence[Document]):
+    """A lazy, picklable list of documents. Slices, masks, index arrays and `+` give other stores.
+
+    `sizes["paragraphs"]`, `sizes["sentences"]` and `sizes["depth"]` describe them without reading any.
+    """
+
+    def __init__(self, paths: np.ndarray, sizes: np.ndarray) -> None:
+        self.paths, self.sizes = paths, sizes
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        sizes = np.load(path.with_suffix(".npy"))
+        return cls(np.full(len(sizes), path, object), sizes)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, key: Any) -> Any:
+        if not isinstance(key, int | np.integer):
+            return DocumentStore(self.paths[key], self.sizes[key])
+        with self.paths[key].open("rb") as stream:
+            stream.seek(self.sizes[key]["offset"])
+            return Document.from_row(json.loads(stream.readline()))
+
+    def __iter__(self) -> Iterator[Document]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __add__(self, other: "DocumentStore") -> "DocumentStore":
+        return DocumentStore(
+            np.concatenate([self.paths, other.paths]), np.concatenate([self.sizes, other.sizes])
+        )
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A named corpus. A split that it lacks is empty."""
+
+    name: str
+    train: DocumentStore
+    validation: DocumentStore
+    test: DocumentStore
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        return cls(folder.name, *(DocumentStore.open(folder / f"{split}.jsonl") for split in SPLITS))
+
+
+def pooled(corpora: Sequence[Corpus], split: str) -> DocumentStore:
+    """One split of several corpora, end to end."""
+    first, *rest = (getattr(corpus, split) for corpus in corpora)
+    return sum(rest, first)

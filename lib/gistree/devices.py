@@ -1,0 +1,27 @@
+"""Where tensors live and how precisely they are multiplied."""
+
+import torch
+
+from gistree.errors import GistreeError
+
+
+def pick_device(name: str | torch.device | None = None) -> torch.device:
+    """The named device, or this process's GPU when there is one."""
+    try:
+        return torch.empty(0, device=name or ("cuda" if torch.cuda.is_available() else "cpu")).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise GistreeError(f"Device {name!r} is not available. Use cpu, or cuda with a GPU.") from error
+
+
+def fast_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware multiplies it natively, otherwise float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def mixed_precision(device: torch.device, enabled: bool = True) -> torch.autocast:
+    """A context in which matrix products use `fast_dtype`."""
+    return torch.autocast(device.type, torch.bfloat16, enabled and fast_dtype(device) == torch.bfloat16)

@@ -1,0 +1,5 @@
+"""The one exception that gistree raises for problems a user can fix."""
+
+
+class GistreeError(ValueError):
+    """Bad input or a missing step. The message names the cause and the fix."""

@@ -1,0 +1,1 @@
+"""Rebuilding a heading tree from flat paragraphs."""

@@ -1,0 +1,42 @@
+"""Bootstrap intervals and paired tests over per-document scores.
+
+Scores are one number per document, or one row of counts per document with a `statistic` that turns mean
+counts (on the last axis) into the figure, as for an F1 pooled over a corpus.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+RESAMPLES = 2000
+Statistic = Callable[[NDArray[np.float64]], NDArray[np.float64]]
+
+
+class Estimate(NamedTuple):
+    """A figure and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def _resampled(scores: ArrayLike, statistic: Statistic) -> tuple[float, NDArray[np.float64]]:
+    rows = np.asarray(scores, float)
+    random = np.random.default_rng(0)
+    means = [rows[random.integers(len(rows), size=len(rows))].mean(0) for _ in range(RESAMPLES)]
+    return float(statistic(rows.mean(0))), statistic(np.array(means))
+
+
+def estimate(scores: ArrayLike, statistic: Statistic = np.asarray) -> Estimate:
+    """The mean over documents, with a percentile bootstrap interval."""
+    value, samples = _resampled(scores, statistic)
+    return Estimate(value, *np.quantile(samples, [0.025, 0.975]).tolist())
+
+
+def paired_p(first: ArrayLike, second: ArrayLike, statistic: Statistic = np.asarray) -> float:
+    """Two-sided paired bootstrap p-value for two systems scored on the same documents."""
+    (a, a_samples), (b, b_samples) = _resampled(first, statistic), _resampled(second, statistic)
+    as_extreme = np.abs(a_samples - b_samples - (a - b)) >= abs(a - b)
+    return float((as_extreme.sum() + 1) / (RESAMPLES + 1))

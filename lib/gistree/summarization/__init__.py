@@ -1,0 +1,1 @@
+"""Picking key sentences and putting them in order."""

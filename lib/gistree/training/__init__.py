@@ -1,0 +1,1 @@
+"""Fitting and saving networks, whatever their task."""

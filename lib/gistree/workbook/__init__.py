@@ -1,0 +1,1 @@
+"""Running the notebooks and handing files from one to the next."""
