@@ -1,0 +1,76 @@
+"""Markdown, through markdown-it-py. Each block keeps its own lines, so it can be written back as it was."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import yaml
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from gistree.readers.source import Block
+
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(\s*[\w-]+ *[:=].*?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.S)
+_FIELD = re.compile(r"[\w #()/-]{1,30}:")
+
+
+def blocks(text: str) -> Iterator[Block]:
+    if front := _FRONT_MATTER.match(text):
+        yield from _front_matter(front[2], front[0].strip())
+        text = text[front.end() :]
+    groups: list[list[Token]] = []
+    for token in _PARSER.parse(text):
+        if token.level == 0 and token.nesting >= 0:
+            groups.append([])
+        groups[-1].append(token)
+    lines = text.split("\n")
+    spans = [group[0].map or [0, 0] for group in groups]
+    gaps = pairwise([[0, 0], *spans, [len(lines), 0]])
+    for i, ((_, end), (start, stop)) in enumerate(gaps):
+        if definitions := "\n".join(lines[end:start]).strip():
+            yield Block("aside", markdown=definitions)
+        if i < len(groups):
+            yield _block(groups[i], "\n".join(lines[start:stop]).rstrip(), opening=i < 2)
+
+
+def _front_matter(fields: str, markdown: str) -> Iterator[Block]:
+    yield Block("aside", markdown=markdown)
+    try:
+        values = yaml.load(fields, yaml.BaseLoader)
+    except yaml.YAMLError:
+        return
+    for kind in ("title", "abstract"):
+        if isinstance(values, dict) and isinstance(value := values.get(kind), str):
+            yield Block(kind, " ".join(value.split()), markdown="\n")  # already written, just above
+
+
+def _block(tokens: list[Token], markdown: str, opening: bool) -> Block:
+    first = tokens[0]
+    runs = [token.children or [] for token in tokens if token.type == "inline"]
+    lines = [line for run in runs if (line := _plain(run))]
+    text = "\n".join(lines)
+    if first.type == "heading_open":
+        return Block("heading", text, level=int(first.tag[1]))
+    if first.type == "hr":
+        return Block("rule", markdown=markdown)
+    fields = opening and first.tag == "ul" and len(lines) > 1 and all(map(_FIELD.match, lines[:2]))
+    links = all(_inside(run, "link") for run in runs)
+    bold = first.tag == "p" and _inside(runs[0], "strong") and len(text.split()) <= 40
+    prose = first.tag in ("p", "ul", "ol", "blockquote") and not (fields or links or bold)
+    return Block("text" if prose else "aside", text, markdown)
+
+
+def _plain(run: list[Token]) -> str:
+    shown = (" " if t.tag == "br" else t.content for t in run if t.type not in ("image", "html_inline"))
+    return " ".join("".join(shown).split())
+
+
+def _inside(run: list[Token], name: str) -> bool:
+    """Whether every word lies within `name` markup, as in a list of links or a bold line."""
+    depth = 0
+    for token in run:
+        depth += token.nesting * token.type.startswith(name)
+        if not depth and token.type in ("text", "code_inline") and any(map(str.isalpha, token.content)):
+            return False
+    return True
