@@ -1,7 +1,8 @@
 """Prepared documents on disk, read one at a time so that memory stays flat."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -15,17 +16,25 @@ SPLITS = ("train", "validation", "test")
 _INDEX = np.dtype([(name, np.int64) for name in ("offset", "paragraphs", "sentences", "depth")])
 
 
-def write_documents(documents: Iterable[Document], path: Path) -> None:
-    """Write JSON lines, and beside them an index of where each starts and how large it is."""
+@contextmanager
+def document_writer(path: Path) -> Iterator[Callable[[Document], None]]:
+    """Yield a function that appends a JSON line. An index of where each starts, and its size, goes beside."""
     index = []
     with atomic(path) as scratch, scratch.open("wb") as stream:
-        for document in documents:
-            index.append(
-                (stream.tell(), len(document.paragraphs), len(document.sentences), document.tree.height)
-            )
+
+        def write(document: Document) -> None:
+            index.append((stream.tell(), len(document.paragraphs), len(document.sentences), document.tree.height))
             stream.write(json.dumps(document.to_row()).encode() + b"\n")
+
+        yield write
     with atomic(path.with_suffix(".npy")) as scratch:
         np.save(scratch, np.array(index, _INDEX))
+
+
+def write_documents(documents: Iterable[Document], path: Path) -> None:
+    with document_writer(path) as write:
+        for document in documents:
+            write(document)
 
 
 class DocumentStore(Sequence[Document]):

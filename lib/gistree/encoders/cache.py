@@ -30,13 +30,13 @@ class VectorCache:
     folder: Path
     encoder: Encoder
 
-    def _path(self, texts: Sequence[str]) -> Path:
+    def path(self, texts: Sequence[str]) -> Path:
         name = digest_of(list(texts))[:32]
         return self.folder / "vectors" / self.encoder.key[:16] / name[:2] / f"{name}.npy"
 
     def __getitem__(self, texts: Sequence[str]) -> NDArray[Any]:
         """The read-only (text, dim) array of one group, encoded now if it is missing."""
-        path = self._path(texts)
+        path = self.path(texts)
         if not path.exists():
             self._store([texts])
         return np.load(path, mmap_mode="r")
@@ -48,7 +48,7 @@ class VectorCache:
         state = PartialState()
         waiting: list[Sequence[str]] = []
         for texts in islice(groups, state.process_index, None, state.num_processes):
-            if not self._path(texts).exists():
+            if not self.path(texts).exists():
                 waiting.append(texts)
             if sum(map(len, waiting)) >= _CHUNK_TEXTS:
                 self._store(waiting)
@@ -61,5 +61,5 @@ class VectorCache:
         vectors = self.encoder.encode([text for texts in groups for text in texts])
         stops = np.cumsum([len(texts) for texts in groups])
         for texts, stop in zip(groups, stops, strict=True):
-            with atomic(self._path(texts)) as scratch:
+            with atomic(self.path(texts)) as scratch:
                 np.save(scratch, vectors[stop - len(texts) : stop])

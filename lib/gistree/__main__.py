@@ -1,0 +1,5 @@
+import sys
+
+from gistree.cli import main
+
+sys.exit(main())

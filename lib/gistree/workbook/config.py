@@ -1,0 +1,69 @@
+"""What to run: a preset, overridden by a config file, overridden by `-p`, all checked before any step."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gistree.corpora.downloads import Download
+from gistree.corpora.sources import Source
+from gistree.errors import GistreeError
+from gistree.files import read_lines
+from gistree.workbook import parameters
+from gistree.workbook.workspace import find_notebooks
+
+PRESETS = Path(__file__).parent / "presets"
+_RUNNER_SETTINGS = {"steps": parameters.Parameter("list[str]", ["01"]), "downloads": parameters.Parameter("dict", {})}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The chosen notebooks, in order, each with a value for every parameter it declares."""
+
+    workspace: Path
+    run: Path
+    notebooks: dict[str, Path]
+    values: dict[str, dict[str, Any]]
+    downloads: list[Download]
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads("".join(read_lines(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise GistreeError(f"{path} is not valid TOML: {error}.") from error
+
+
+def _matching(prefixes: Sequence[str], notebooks: dict[str, Path]) -> dict[str, Path]:
+    prefixes = [Path(prefix).stem for prefix in prefixes]
+    unknown = [prefix for prefix in prefixes if not any(name.startswith(prefix) for name in notebooks)]
+    parameters.check_names(unknown, notebooks, "step")
+    return {name: path for name, path in notebooks.items() if name.startswith(tuple(prefixes or [""]))}
+
+
+def make_plan(
+    workspace: Path,
+    preset: str = "sample",
+    config: Path | None = None,
+    overrides: Sequence[tuple[str, str]] = (),
+    only: Sequence[str] = (),
+) -> Plan:
+    notebooks = find_notebooks(workspace)
+    schemas = {name: parameters.declared_in(path) for name, path in notebooks.items()}
+    declared = {key: value for schema in schemas.values() for key, value in schema.items()} | _RUNNER_SETTINGS
+    settings = _read_toml(PRESETS / f"{preset}.toml") | (_read_toml(config) if config else {})
+    parameters.check_names([name for name, _ in overrides], declared)
+    settings |= {name: parameters.from_text(text, declared[name]) for name, text in overrides}
+    parameters.check(settings, declared)
+    for task in ("outline", "summary"):
+        for name, table in settings.get(f"{task}_corpora", {}).items():
+            Source.parse(name, table)
+
+    notebooks = _matching(only or settings.get("steps", []), notebooks)
+    values = {
+        name: {key: settings.get(key, default) for key, (_, default) in schemas[name].items()} for name in notebooks
+    }
+    downloads = [Download.parse(workspace, path, table) for path, table in settings.get("downloads", {}).items()]
+    wanted = [download for download in downloads if download.is_named_in(values)]
+    return Plan(workspace, workspace / "data" / "runs" / settings["run"], notebooks, values, wanted)

@@ -1,0 +1,52 @@
+"""What a finished step recorded about itself, and whether that still holds."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from gistree.files import digest, digest_of, read_json, visible_files
+
+FORMAT = 1
+DONE, CHECKPOINTS = ".done.json", ".checkpoints"
+Record = dict[str, Any]
+
+
+def _stamp(path: Path) -> str:
+    found = [(file.name, file.stat()) for file in visible_files(path)]
+    return digest_of([(name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in found])
+
+
+def fingerprints(paths: Iterable[Path], root: Path) -> dict[str, dict[str, str] | None]:
+    """Each file's or folder's SHA-256, with a stamp of sizes and times that spares hashing it again.
+
+    Paths below `root` are kept relative, so that a moved or copied workspace checks its own files.
+    """
+    return {
+        str(path.relative_to(root) if path.is_relative_to(root) else path): (
+            {"stamp": _stamp(path), "sha256": digest(path)} if path.exists() else None
+        )
+        for path in paths
+    }
+
+
+def unchanged(recorded: dict[str, dict[str, str] | None], root: Path) -> bool:
+    """Whether the recorded paths, absolute or below `root`, still hold what they held."""
+
+    def holds(path: Path, then: dict[str, str] | None) -> bool:
+        if then is None or not path.exists():
+            return then is None and not path.exists()
+        return _stamp(path) == then["stamp"] or digest(path) == then["sha256"]
+
+    return all(holds(root / path, then) for path, then in recorded.items())
+
+
+def read_record(run: Path, step: str) -> Record | None:
+    """None unless the step ran to its end."""
+    path = run / step / DONE
+    record = read_json(path) if path.exists() else None
+    return record if record and record["format"] == FORMAT else None
+
+
+def outdated_upstream(run: Path, record: Record) -> list[str]:
+    """The steps whose results are no longer the ones that this record's step read."""
+    return [name for name, then in record["upstream"].items() if (read_record(run, name) or {}).get("result") != then]

@@ -1,0 +1,117 @@
+"""A papermill loop that skips the steps whose fingerprints still match."""
+
+import logging
+import os
+import platform
+import shutil
+import sys
+import time
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from gistree.corpora import downloads
+from gistree.errors import GistreeError
+from gistree.files import digest_of, read_json, write_json
+from gistree.workbook import records
+from gistree.workbook.config import Plan
+from gistree.workbook.workspace import PACKAGE, VARIABLE
+
+log = logging.getLogger(__name__)
+_LIBRARIES = ("gistree", "torch", "transformers", "accelerate", "gensim", "scikit-learn", "numpy", "nltk")
+
+
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
+
+
+def _source(notebook: Path) -> str:
+    """Outputs and prose are left out, so that saving a notebook in JupyterLab does not make it rerun."""
+    return digest_of(["".join(cell["source"]) for cell in read_json(notebook)["cells"] if cell["cell_type"] == "code"])
+
+
+def _why_run(plan: Plan, name: str, pending: list[str], versions: dict[str, str]) -> str | None:
+    """The reason that a step must run, or None if its results stand."""
+    record = records.read_record(plan.run, name)
+    if record is None or "notebook" not in record:
+        return "not run yet"
+    checks = {
+        "parameters changed": lambda: record["parameters"] == plan.values[name],
+        "notebook changed": lambda: record["notebook"] == _source(plan.notebooks[name]),
+        "library changed": lambda: record["versions"] == versions and records.unchanged(record["code"], PACKAGE),
+        "input changed": lambda: records.unchanged(record["inputs"], plan.workspace),
+        "earlier step changed": lambda: not (
+            records.outdated_upstream(plan.run, record) or set(pending) & set(record["upstream"])
+        ),
+        "output missing or changed": lambda: records.unchanged(record["outputs"] | record["exports"], plan.run),
+    }
+    return next((reason for reason, holds in checks.items() if not holds()), None)
+
+
+def _execute(plan: Plan, name: str) -> None:
+    import papermill
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import KernelManager
+    from nbclient.exceptions import DeadKernelError
+
+    executed = plan.run / "notebooks" / f"{name}.ipynb"
+    executed.parent.mkdir(parents=True, exist_ok=True)
+    # With no kernel folders to search, "python3" can only mean the running interpreter.
+    kernels = KernelSpecManager(kernel_dirs=[])
+    os.environ[VARIABLE] = str(plan.workspace)
+    try:
+        papermill.execute_notebook(
+            plan.notebooks[name],
+            executed,
+            plan.values[name],
+            kernel_name="python3",
+            kernel_manager_class=type("Pinned", (KernelManager,), {"kernel_spec_manager": kernels}),
+            cwd=plan.workspace,
+            progress_bar={"leave": False, "desc": name, "disable": not sys.stderr.isatty()},
+            request_save_on_cell_execute=False,
+        )
+    except papermill.PapermillExecutionError as error:
+        raise GistreeError(f"{name} failed. {error.ename}: {error.evalue}\nIts notebook is {executed}") from error
+    except DeadKernelError as error:
+        raise GistreeError(f"{name} lost its kernel, often for lack of memory. See {executed}") from error
+    finally:
+        del os.environ[VARIABLE]
+
+
+def _run_steps(plan: Plan, force: bool, dry_run: bool) -> None:
+    versions = _versions()
+    pending: list[str] = []
+    for number, (name, notebook) in enumerate(plan.notebooks.items(), start=1):
+        reason = "forced" if force else _why_run(plan, name, pending, versions)
+        status = f"{'would run' if dry_run else 'running'} ({reason})" if reason else "up to date"
+        log.info("[%2d/%d] %-26s %s", number, len(plan.notebooks), name, status)
+        if reason and dry_run:
+            pending.append(name)
+        elif reason:
+            if force:
+                shutil.rmtree(plan.run / name / records.CHECKPOINTS, ignore_errors=True)
+            source, started = _source(notebook), time.monotonic()
+            _execute(plan, name)
+            if record := records.read_record(plan.run, name):
+                write_json(record | {"notebook": source, "versions": versions}, plan.run / name / records.DONE)
+            _write_manifest(plan.run)
+            log.info("%34s done in %.0f s", "", time.monotonic() - started)
+
+
+def _write_manifest(run: Path) -> None:
+    steps = {path.parent.name: read_json(path) for path in sorted(run.glob(f"*/{records.DONE}"))}
+    write_json({"format": records.FORMAT, "platform": platform.platform(), "steps": steps}, run / "manifest.json")
+
+
+def run(plan: Plan, force: bool = False, dry_run: bool = False) -> None:
+    """Fetch what is missing, then execute each step that is not up to date."""
+    downloads.fetch_all(plan.downloads, dry_run)
+    if dry_run:
+        return _run_steps(plan, force, dry_run)
+    try:
+        plan.run.mkdir(parents=True, exist_ok=True)
+        with FileLock(plan.run / ".lock", timeout=0):
+            _run_steps(plan, force, dry_run)
+    except Timeout as error:
+        raise GistreeError(f"Another process is running {plan.run}. Wait, or choose `-p run NAME`.") from error
