@@ -1,19 +1,114 @@
-"""People's own files as documents."""
+"""People's own files as documents. Each format's module yields blocks for the builder in `source`."""
 
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
 
 from gistree.document import Document
-from gistree.files import reading
-from gistree.readers import jats, markdown
-from gistree.readers.source import build
+from gistree.errors import GistreeError
+from gistree.files import read_lines, reading, visible_files
+from gistree.readers import limits, rows
+from gistree.readers.source import Source, build
 
-SUFFIXES = (".md", ".markdown", ".xml", ".nxml")
+_FORMATS = {
+    "plain": (".txt", ".text"),
+    "markdown": (".md", ".markdown", ".qmd", ".rmd"),
+    "html": (".html", ".htm", ".xhtml"),
+    "jats": (".xml", ".nxml"),
+    "latex": (".tex",),
+    "docx": (".docx",),
+    "pdf": (".pdf",),
+    "subtitles": (".srt", ".vtt"),
+}
+_READERS = {suffix: reader for reader, suffixes in _FORMATS.items() for suffix in suffixes}
+SUFFIXES = tuple(_READERS)
+
+OnError = Callable[[GistreeError], None]
+log = logging.getLogger(__name__)
+
+
+def refuse(error: GistreeError) -> None:
+    raise error
 
 
 def read(path: str | Path) -> Document:
-    """The document in a file."""
-    path = Path(path)
+    """The document in a file, with the file's own headings as its outline."""
+    return read_source(Path(path).expanduser()).document
+
+
+def read_source(path: Path) -> Source:
+    """The one document in a file, with the blocks that the models do not see."""
+    if path.is_dir():
+        raise GistreeError(f"{path} is a folder. Use read_many, outline_many or summarize_many.")
+    if path.suffix.lower() == ".jsonl":
+        found = read_sources(path)
+        first = next(found)
+        if next(found, None):
+            raise GistreeError(f"{path} holds many documents. Use read_many, outline_many or summarize_many.")
+        return first
     with reading(path):
-        if path.suffix.endswith("xml"):
-            return build(str(path), jats.blocks(path.read_bytes())).document
-        return build(str(path), markdown.blocks(path.read_text("utf-8-sig"))).document
+        limits.check(str(path), path.stat().st_size, "bytes")
+        if not (reader := _READERS.get(path.suffix.lower() or ".txt")):
+            raise GistreeError(f"{path} is of an unknown type. Save it as one of {', '.join(SUFFIXES)}.")
+        binary = reader in ("jats", "docx", "pdf")
+        return parse(path.read_bytes() if binary else path.read_text("utf-8-sig"), str(path), reader)
+
+
+def parse(content: str | bytes, name: str, reader: str = "plain") -> Source:
+    if not content.strip():
+        raise GistreeError(f"{name} is empty. Give a document with some text.")
+    if isinstance(content, str):
+        limits.check(name, len(content), "characters")
+        limits.check(name, content.count("\n"), "lines")
+        if "\0" in content[:1000]:
+            raise GistreeError(f"{name} is binary or UTF-16, not UTF-8 text. Save it again as UTF-8.")
+    try:
+        blocks = list(import_module(f"{__name__}.{reader}").blocks(content, name))
+    except GistreeError:
+        raise
+    except ModuleNotFoundError as error:
+        raise GistreeError(
+            f"Reading {name} needs {error.name}. Run: pip install 'gistree[formats]'"
+        ) from error
+    except Exception as error:  # each library fails in its own ways on a damaged file
+        cause = (
+            "nested too deeply" if isinstance(error, RecursionError) else " ".join(str(error).split())[:100]
+        )
+        raise GistreeError(
+            f"{name} is damaged or not what its name says ({cause}). Export it again."
+        ) from error
+    return build(name, blocks)
+
+
+def read_sources(path: Path, on_error: OnError = refuse) -> Iterator[Source]:
+    """Stream the documents of a file, folder or .jsonl file. Each bad one goes to `on_error`."""
+    files = visible_files(path)
+    if path.is_dir():
+        known = [f for f in files if f.suffix.lower() in (*SUFFIXES, ".jsonl") and f.name[:2] != "~$"]
+        if not known:
+            on_error(GistreeError(f"{path} holds no file of type {', '.join(SUFFIXES)} or .jsonl."))
+        elif others := sorted(set(files) - set(known)):
+            log.warning("Skipping %d file(s) of other types, such as %s.", len(others), others[0])
+        files = known
+    for file in files:
+        try:
+            if file.suffix.lower() == ".jsonl":
+                yield from read_rows(read_lines(file), str(file), on_error)
+            else:
+                yield read_source(file)
+        except GistreeError as error:
+            on_error(error)
+
+
+def read_rows(lines: Iterable[str], name: str, on_error: OnError = refuse) -> Iterator[Source]:
+    place = ""
+    for number, line in enumerate(lines, start=1):
+        if line.strip():
+            place = f"{name}, line {number}"
+            try:
+                yield rows.from_row(rows.parse(line), place)
+            except GistreeError as error:
+                on_error(GistreeError(f"{place}: {error}"))
+    if not place:
+        on_error(GistreeError(f"{name} is empty. Write one document on each line."))

@@ -1,5 +1,6 @@
 """Markdown, through markdown-it-py. Each block keeps its own lines, so it can be written back as it was."""
 
+import html
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,14 +9,16 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from gistree.readers.source import Block
+from gistree.readers import limits
+from gistree.readers.source import WRITTEN, Block
 
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_PARSER = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2}).enable(["table", "strikethrough"])
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(\s*[\w-]+ *[:=].*?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.S)
 _FIELD = re.compile(r"[\w #()/-]{1,30}:")
+LIST_ITEM = re.compile(r" *(?:[-*+]|1[.)]) +\S")
 
 
-def blocks(text: str) -> Iterator[Block]:
+def blocks(text: str, name: str = "") -> Iterator[Block]:
     if front := _FRONT_MATTER.match(text):
         yield from _front_matter(front[2], front[0].strip())
         text = text[front.end() :]
@@ -24,6 +27,7 @@ def blocks(text: str) -> Iterator[Block]:
         if token.level == 0 and token.nesting >= 0:
             groups.append([])
         groups[-1].append(token)
+        limits.check(name, token.level, "levels of nesting")
     lines = text.split("\n")
     spans = [group[0].map or [0, 0] for group in groups]
     gaps = pairwise([[0, 0], *spans, [len(lines), 0]])
@@ -42,7 +46,7 @@ def _front_matter(fields: str, markdown: str) -> Iterator[Block]:
         return
     for kind in ("title", "abstract"):
         if isinstance(values, dict) and isinstance(value := values.get(kind), str):
-            yield Block(kind, " ".join(value.split()), markdown="\n")  # already written, just above
+            yield Block(kind, " ".join(value.split()), markdown=WRITTEN)
 
 
 def _block(tokens: list[Token], markdown: str, opening: bool) -> Block:
@@ -74,3 +78,21 @@ def _inside(run: list[Token], name: str) -> bool:
         if not depth and token.type in ("text", "code_inline") and any(map(str.isalpha, token.content)):
             return False
     return True
+
+
+def escaped(text: str) -> str:
+    """Markdown that shows one line of plain text, changed only if it would be taken for markup."""
+    tokens = _PARSER.parse(text)
+    if len(tokens) == 3 and tokens[0].tag == "p" and _plain(tokens[1].children or []) == text:
+        return text
+    return re.sub(r"[\\`*_\[\]<&~#]|^[>+-]|(?<=\d)[.)](?= )", r"\\\g<0>", text)
+
+
+def aside(text: str) -> str:
+    """Markdown that shows plain text but does not read back as a paragraph."""
+    return f"<aside>\n{html.escape(' '.join(text.split()), quote=False)}\n</aside>"
+
+
+def code(text: str, language: str = "") -> Block:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return Block("aside", markdown=f"{fence}{language}\n{text}\n{fence}")

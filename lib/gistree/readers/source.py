@@ -7,10 +7,16 @@ from typing import Literal
 
 from gistree.document import Document, Heading, Paragraph
 from gistree.errors import GistreeError
+from gistree.readers import limits
 from gistree.text import split_sentences
 
 Kind = Literal["title", "heading", "text", "abstract", "label", "rule", "aside"]
+WRITTEN = "\n"  # the Markdown of a block that another block, such as front matter, already holds
+SENTENCE_END = re.compile(r"[.!?:…。！？।؟][\"'”’)\]»」]*$")
 
+_LONGEST_PARAGRAPH = 400  # mean words; above this a text has no real paragraph breaks
+_LONGEST_SENTENCE = 80  # words; above this a transcript has no real punctuation
+_LOWEST = 1000  # a level below any real heading's
 _NUMBER = r"(?:[\dIVX]+[.)]?\s+)?"
 _ABSTRACT = re.compile(_NUMBER + r"abstract\W*", re.I)
 _SUMMARY = re.compile(r"(?:(?:simple |executive )?summary|tl;?dr)\W*", re.I)
@@ -41,7 +47,7 @@ class Block:
     text: str = ""
     markdown: str = ""  # how to write it back, where plain `text` would lose something
     level: int = 0
-    seconds: float | None = None  # when it is spoken
+    seconds: int | None = None  # when it is spoken
 
 
 @dataclass(frozen=True)
@@ -54,27 +60,36 @@ class Source:
     document: Document
     blocks: tuple[Block, ...]
     unbroken: bool = False
+    number: int | None = None  # the id, where a .jsonl file gave it as a number
 
     @classmethod
-    def of(cls, document: Document) -> "Source":
+    def of(cls, document: Document, unbroken: bool = False) -> "Source":
         """The source of a document that came from no file."""
+        limits.check(document.id, len(document.paragraphs), "paragraphs")
+        limits.check(document.id, sum(map(len, document.sentences)), "characters")
         blocks = [Block("title", document.title)] if document.title else []
         if document.abstract:
             blocks += [Block("label", "Abstract"), Block("abstract", " ".join(document.abstract))]
-        return cls(document, (*blocks, *(Block("text", text) for text in document.paragraph_texts)))
+        return cls(document, (*blocks, *(Block("text", text) for text in document.paragraph_texts)), unbroken)
 
 
 def build(name: str, found: Iterable[Block]) -> Source:
     """Lift out the title and abstract, set aside what is not prose, and make the document."""
     blocks = [_sorted(block) for block in found]
+    limits.check(name, len(_where(blocks, "text")), "paragraphs")
     _mark_title(blocks)
     _mark_abstract(blocks)
     _mark_back_matter(blocks)
-    if not any(block.kind == "text" for block in blocks):
+    if not (texts := [block for block in blocks if block.kind == "text"]):
         raise GistreeError(
             f"{name} has no running text outside its headings, abstract, code and tables. "
             "Check that it is the right file."
         )
+    unbroken = texts[0].seconds is not None
+    words = sum(len(block.text.split()) for block in texts)
+    if words > _LONGEST_PARAGRAPH * len(texts) and not _where(blocks, "heading"):
+        blocks, unbroken = [part for block in blocks for part in _by_sentence(block)], True
+        limits.check(name, len(_where(blocks, "text")), "paragraphs")
     title = next((block.text for block in blocks if block.kind == "title"), "")
     abstract = "\n".join(
         _RUN_IN_ABSTRACT.sub("", block.text, 1) for block in blocks if block.kind == "abstract"
@@ -84,7 +99,31 @@ def build(name: str, found: Iterable[Block]) -> Source:
         for block in blocks
         if block.kind in ("heading", "text")
     ]
-    return Source(Document.from_blocks(name, body, title, _sentences(abstract)), tuple(blocks))
+    return Source(Document.from_blocks(name, body, title, _sentences(abstract)), tuple(blocks), unbroken)
+
+
+def is_prose(text: str) -> bool:
+    return bool(_WORD.search(text)) and not _NOT_PROSE.match(text)
+
+
+def short_sentences(text: str) -> list[str]:
+    """The sentences of a transcript. Speech without punctuation is cut into runs of about 25 words."""
+    pieces = []
+    for sentence in split_sentences(text):
+        words = sentence.split()
+        count = len(words) // 25 if len(words) > _LONGEST_SENTENCE else 1
+        pieces += [
+            " ".join(words[len(words) * i // count : len(words) * (i + 1) // count]) for i in range(count)
+        ]
+    return pieces
+
+
+def _by_sentence(block: Block) -> list[Block]:
+    if block.kind != "text" or "\n" in block.text:
+        return [block]
+    plain, marked = short_sentences(block.text), short_sentences(block.markdown)
+    marked = marked if len(marked) == len(plain) else [""] * len(plain)
+    return [Block("text", *pair) for pair in zip(plain, marked, strict=True)]
 
 
 def _sentences(text: str) -> Paragraph:
@@ -93,8 +132,8 @@ def _sentences(text: str) -> Paragraph:
 
 def _sorted(block: Block) -> Block:
     if block.kind in ("text", "aside") and _ABSTRACT.fullmatch(block.text):
-        return Block("heading", block.text, level=9)
-    if block.kind == "text" and (_NOT_PROSE.match(block.text) or not _WORD.search(block.text)):
+        return Block("heading", block.text, level=_LOWEST)
+    if block.kind == "text" and block.seconds is None and not is_prose(block.text):
         return replace(block, kind="aside")
     return block
 
@@ -135,7 +174,7 @@ def _mark_abstract(blocks: list[Block]) -> None:
         named = _ABSTRACT.fullmatch(label.text)
         if named or (rank == 0 and _SUMMARY.fullmatch(label.text)):
             structured = any(after.level > label.level for after in blocks[start + 1 : start + 2])
-            stop = _end(blocks, start, label.level if structured else 9)
+            stop = _end(blocks, start, label.level if structured else _LOWEST)
             if stop == len(blocks):  # nothing marks its end, so it is one paragraph
                 stop = next((i + 1 for i in _where(blocks, "text") if i > start and named), start)
             _lift(blocks, start, stop, "abstract")
@@ -146,7 +185,7 @@ def _mark_abstract(blocks: list[Block]) -> None:
 
 def _mark_back_matter(blocks: list[Block]) -> None:
     headings = _where(blocks, "heading")
-    top = max(2, min((blocks[i].level for i in headings), default=0))
+    top = max(2, min((blocks[i].level for i in headings[1:]), default=0))
     for start in headings:
         if blocks[start].level <= top and _BACK_MATTER.fullmatch(blocks[start].text):
             _lift(blocks, start, _end(blocks, start, blocks[start].level), "aside")

@@ -1,0 +1,51 @@
+"""Documents whose paragraphs are given, as a list or as a line of a .jsonl file. Nothing is set aside."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from gistree.corpora.papers import paper_from_row
+from gistree.document import Document
+from gistree.errors import GistreeError
+from gistree.readers import limits
+from gistree.readers.source import Source
+from gistree.text import split_sentences
+
+
+def from_paragraphs(name: str, paragraphs: Any, title: str = "", abstract: str = "") -> Source:
+    """A blank paragraph is kept too, so that results line up with the list."""
+    if not isinstance(paragraphs, list | tuple) or not all(isinstance(text, str) for text in paragraphs):
+        raise GistreeError(f"The paragraphs of {name} must be a list of texts, not {str(paragraphs)[:40]!r}.")
+    limits.check(name, len(paragraphs), "paragraphs")
+    limits.check(name, sum(map(len, paragraphs)), "characters")
+    if not any(map(str.strip, paragraphs)):
+        raise GistreeError(f"{name} has no text. Give at least one paragraph.")
+    split = tuple(split_sentences(text) or ("",) for text in paragraphs)
+    return Source.of(Document(name, split, title=title, abstract=split_sentences(abstract)))
+
+
+def parse(line: str) -> dict[str, Any]:
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        row = None
+    if not isinstance(row, dict):
+        raise GistreeError(
+            f"{line.strip()[:40]!r} is not a JSON object. Write one whole object on each line."
+        )
+    return row
+
+
+def from_row(row: dict[str, Any], place: str) -> Source:
+    key = row.get("id", row.get("article_id", place))
+    if "paragraphs" in row:
+        title, abstract = (row.get(field) or "" for field in ("title", "abstract"))
+        abstract = " ".join(map(str, abstract)) if isinstance(abstract, list) else str(abstract)
+        source = from_paragraphs(str(key), row["paragraphs"], str(title), abstract)
+    elif "article_id" not in row:
+        raise GistreeError("A document needs `id` and `paragraphs`, or the arXiv corpus's `article_id`.")
+    elif (paper := paper_from_row(row)).outline:
+        source = Source.of(paper)
+    else:
+        source = Source.of(replace(paper, paragraphs=tuple(zip(paper.sentences))), unbroken=True)
+    return replace(source, number=key if isinstance(key, int) else None)
