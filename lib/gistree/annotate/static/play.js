@@ -1,0 +1,168 @@
+// The editor. Typed brackets are parsed by the server; clicks and keys edit the outline here.
+import * as edits from "./outline.js";
+
+const $ = (selector) => document.querySelector(selector);
+const { url, player, maxDepth } = $("main").dataset;
+const rows = [...$("#paragraphs").children];
+const field = $("#brackets");
+const draft = `${url} ${rows.length} ${player}`;
+const history = [];
+let outline = edits.flat(rows.length);
+let cursor = 0;
+let parsing = Promise.resolve();
+let warnedFlat = false;
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+async function post(action, brackets) {
+  try {
+    const response = await fetch(`${url}/${action}`, { method: "POST", body: new URLSearchParams({ brackets }) });
+    return response.status === 413 ? { error: "That is too large to send." } : await response.json();
+  } catch {
+    return { error: "The server did not answer. Your outline is still here, so try again." };
+  }
+}
+
+// Show a message, and the typed text around `span`, which counts characters rather than UTF-16 units.
+function say(message = "", span = null) {
+  $("#message").replaceChildren(message);
+  field.setAttribute("aria-invalid", Boolean(span));
+  if (!span) return;
+  const [start, end] = span, typed = [...field.value];
+  const cut = (from, to) => typed.slice(Math.max(0, from), to).join("");
+  const mark = element("mark", "", cut(start, Math.min(end, start + 8)) || " ");
+  const excerpt = element("button", "excerpt", cut(start - 14, start), mark, cut(end, end + 14));
+  excerpt.title = "Go to the mistake";
+  excerpt.onclick = () => {
+    field.focus();
+    field.setSelectionRange(cut(0, start).length, cut(0, end).length);
+  };
+  excerpt.onmousedown = (event) => event.preventDefault();
+  $("#message").append(excerpt);
+}
+
+function draw() {
+  const counts = [];
+  let open = [element("div", "")];
+  rows.forEach((row, i) => {
+    const depth = outline.depths[i], shared = outline.shared[i], starts = edits.startsSection(outline, i);
+    open = open.slice(0, shared + 1);
+    for (let level = shared; level < depth; level++) {
+      counts.splice(level, Infinity, (counts[level] ?? 0) + 1);
+      open.push(open.at(-1).appendChild(element("div", `level-${level % 4}`)));
+    }
+    open.at(-1).append(Object.assign(element("span", "number", i + 1), { onclick: () => move(i) }));
+    const rail = (_, level) => element("i", `level-${level % 4} ${level >= shared ? "opens" : ""}`);
+    row.querySelector(".rails").replaceChildren(...Array.from({ length: depth }, rail));
+    Object.assign(row.querySelector(".gap"), {
+      className: starts ? `gap starts level-${(depth - 1) % 4}` : "gap",
+      textContent: starts ? `Section ${counts.slice(0, depth).join(".")}` : "Start a section",
+      title: starts ? "Remove this heading" : "",
+    });
+  });
+  $("#preview").replaceChildren(open[0]);
+  move(cursor, false);
+}
+
+function move(to, scroll = true) {
+  cursor = Math.max(0, Math.min(rows.length - 1, to));
+  const tiles = $("#preview").querySelectorAll(".number");
+  for (const list of [rows, tiles]) list.forEach((item, i) => item.classList.toggle("current", i === cursor));
+  $("#preview").scrollTop = tiles[cursor].offsetTop - $("#preview").clientHeight / 2;
+  $("#section-label").textContent = edits.startsSection(outline, cursor) ? "Remove" : "Section";
+  if (scroll) rows[cursor].scrollIntoView({ block: "nearest" });
+}
+
+function adopt(next) {
+  if (edits.brackets(next) !== edits.brackets(outline)) history.push(outline);
+  outline = next;
+  say();
+  draw();
+}
+
+async function parse() {
+  const typed = field.value;
+  sessionStorage.setItem(draft, typed);
+  const answer = await post("preview", typed);
+  if (typed !== field.value) return;
+  if (answer.error) say(answer.error, answer.span);
+  else adopt(answer);
+}
+
+async function act(action) {
+  await parsing;
+  const mistake = $("#message .excerpt");
+  if (action !== "undo") {
+    if (mistake) return mistake.click(); // an edit now would overwrite what was typed
+    const next = edits[action](outline, cursor);
+    if (Math.max(...next.depths) > maxDepth) return say(`Sections nest at most ${maxDepth} deep.`);
+    adopt(next);
+  } else {
+    // Undo takes back a typing mistake first, and then the edits before it.
+    if (!mistake) outline = history.pop() ?? outline;
+    adopt(outline);
+  }
+  field.value = edits.brackets(outline);
+  sessionStorage.setItem(draft, field.value);
+}
+
+async function submit() {
+  await parsing;
+  if (!warnedFlat && field.value === edits.brackets(edits.flat(rows.length))) {
+    warnedFlat = true;
+    return say("You have no sections yet. Submit again if you mean it.");
+  }
+  const answer = await post("submit", field.value);
+  if (answer.error) return say(answer.error, answer.span);
+  sessionStorage.removeItem(draft);
+  location.assign(answer.location);
+}
+
+const keys = {
+  ArrowDown: () => move(cursor + 1),
+  ArrowUp: () => move(cursor - 1),
+  ArrowRight: () => act("indent"),
+  ArrowLeft: () => act("outdent"),
+  Enter: () => act("section"),
+  z: () => act("undo"),
+  Z: () => act("undo"),
+};
+
+document.addEventListener("keydown", (event) => {
+  if (event.target === field) return event.key === "Escape" ? field.blur() : undefined;
+  const modified = event.altKey || ((event.ctrlKey || event.metaKey) && event.key !== "z");
+  if (modified || !keys[event.key] || (event.key === "Enter" && event.target.closest("a, button"))) return;
+  event.preventDefault();
+  keys[event.key]();
+});
+
+// A click leaves nothing focused, so that Enter goes on meaning "start a section". The focus moves only
+// once the click is over: on a phone that shrinks the field, and would pull the button from under the finger.
+function onPress(button, action) {
+  button.addEventListener("mousedown", (event) => event.preventDefault());
+  button.addEventListener("click", (event) => {
+    if (event.detail) document.activeElement.blur();
+    action();
+  });
+}
+
+rows.forEach((row, i) => {
+  row.addEventListener("click", () => move(i, false));
+  onPress(row.querySelector(".gap"), () => {
+    move(i, false);
+    act("section");
+  });
+});
+for (const button of document.querySelectorAll("[data-action]")) onPress(button, () => act(button.dataset.action));
+onPress($("#submit"), submit);
+field.addEventListener("input", () => (parsing = parse()));
+
+draw();
+if (sessionStorage.getItem(draft)) {
+  field.value = sessionStorage.getItem(draft);
+  parsing = parse();
+}

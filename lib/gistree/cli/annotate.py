@@ -1,0 +1,69 @@
+"""`gistree annotate`: serve Outline-dle, or export what it has collected."""
+
+import argparse
+import socket
+from collections import Counter
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from gistree.corpora import sources
+from gistree.errors import GistreeError
+
+MAX_PARAGRAPHS = 1000
+
+
+def add_commands(subparsers: Any) -> None:
+    about = "serve Outline-dle, the outlining game, or export its rounds"
+    parser = subparsers.add_parser("annotate", help=about, description=about)
+    add = parser.add_argument
+    add("corpus", nargs="?", type=Path, help="a file or folder with headings (default: the built-in sample)")
+    add("--format", choices=sources.FORMATS, help="the corpus's format, where its name does not tell")
+    add("--port", type=int, default=8642, metavar="N", help="default %(default)s; 0 takes a free one")
+    add("--host", default="127.0.0.1", metavar="H", help="default %(default)s; 0.0.0.0 lets your network in")
+    add("--allow-host", action="append", default=[], metavar="NAME", help="another name for this computer")
+    add("--database", type=Path, default="outlinedle.sqlite", metavar="FILE", help="default %(default)s")
+    add("--limit", type=int, default=1000, metavar="N", help="offer N articles at most (default %(default)s)")
+    add("--max-paragraphs", type=int, default=MAX_PARAGRAPHS, metavar="N", help="leave out longer articles")
+    add("--export", type=Path, metavar="FILE", help="write every round to a .csv or .jsonl file, and stop")
+    parser.set_defaults(handler=lambda args: _export(args) if args.export else _serve(args))
+
+
+def _export(args: argparse.Namespace) -> None:
+    from gistree.annotate.database import Database
+    from gistree.annotate.results import export
+
+    print(f"Wrote {export(Database(args.database).rounds(), args.export)} round(s) to {args.export}.")
+
+
+def _serve(args: argparse.Namespace) -> None:
+    if not (find_spec("flask") and find_spec("waitress")):
+        raise GistreeError('The game needs Flask and waitress. In the source, run: pip install ".[annotate]"')
+    if args.limit < 1 or not 2 <= args.max_paragraphs <= MAX_PARAGRAPHS:
+        raise GistreeError(f"--limit must be 1 or more, and --max-paragraphs from 2 to {MAX_PARAGRAPHS}.")
+    from gistree.annotate import app, database, opponent, server
+    from gistree.corpora import mediawiki
+
+    with server.listen(args.host, args.port) as listener:
+        print(f"Reading {args.corpus or 'the built-in sample'} ...", flush=True)
+        skipped: Counter[str] = Counter()
+        documents = sources.load(args.corpus or mediawiki.sample_path(), args.format, skipped)
+        store = database.Database(args.database, create=True)
+        articles = store.add_articles(
+            islice(server.playable(documents, args.max_paragraphs, skipped), args.limit)
+        )
+        for reason, count in skipped.most_common():
+            print(f"Left out {count}: {reason}")
+        if not articles:
+            raise GistreeError(
+                f"{args.corpus or 'The sample'} has no article to play. See what was left out."
+            )
+        computer = socket.gethostname()
+        hosts = ["localhost", computer, f"{computer}.local", args.host, *args.allow_host]
+        game = app.create_app(store, articles, opponent.Opponent(store, opponent.shipped_model), hosts)
+        host = computer if args.host in ("", "0.0.0.0", "::") else args.host
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        print(f"Outline-dle is at {address} with {len(articles)} article(s).")
+        print(f"Rounds are saved in {args.database}. Press Ctrl+C to stop.", flush=True)
+        server.serve(game, listener)
