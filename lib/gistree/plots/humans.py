@@ -37,7 +37,7 @@ def skip_bars(table: pd.DataFrame) -> Figure:
     axes.bar_label(
         bars, [f"{share:.0%}" if share >= 0 else "" for share in table["skipped"] / totals], fontsize=7
     )
-    axes.set(xlabel="Paragraphs in the article", ylabel="Times opened", ylim=(0, 1.15 * totals.max()))
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.set(xlabel="Paragraphs in the article", ylabel="Rounds", ylim=(0, 1.15 * totals.max()))
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     figure.legend(loc="outside upper center", ncols=2)
     return figure

@@ -7,6 +7,7 @@ const rows = [...$("#paragraphs").children];
 const field = $("#brackets");
 const draft = `${url} ${rows.length} ${player}`;
 const history = [];
+const places = [];
 let outline = edits.flat(rows.length);
 let cursor = 0;
 let parsing = Promise.resolve();
@@ -56,11 +57,16 @@ function draw() {
       open.push(open.at(-1).appendChild(element("div", `level-${level % 4}`)));
     }
     open.at(-1).append(Object.assign(element("span", "number", i + 1), { onclick: () => move(i) }));
+    // Laying out text is the slow part, so a paragraph whose place has not changed is left alone.
+    const label = starts ? `Section ${counts.slice(0, depth).join(".")}` : "Start a section";
+    const place = `${depth} ${shared} ${label}`;
+    if (places[i] === place) return;
+    places[i] = place;
     const rail = (_, level) => element("i", `level-${level % 4} ${level >= shared ? "opens" : ""}`);
     row.querySelector(".rails").replaceChildren(...Array.from({ length: depth }, rail));
     Object.assign(row.querySelector(".gap"), {
       className: starts ? `gap starts level-${(depth - 1) % 4}` : "gap",
-      textContent: starts ? `Section ${counts.slice(0, depth).join(".")}` : "Start a section",
+      textContent: label,
       title: starts ? "Remove this heading" : "",
     });
   });
