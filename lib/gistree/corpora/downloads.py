@@ -1,4 +1,4 @@
-"""Fetching the full corpora and word vectors, with resume and checksums."""
+"""Fetching the full corpora and word vectors, with progress, resume and checksums."""
 
 import json
 import logging
@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Download:
-    """One file. A zip is unpacked into a folder of its name. `gigabytes` is the disk that both need."""
+    """A file to put at `name` in the workspace. A zip is unpacked into a folder of that name, without `.zip`.
+
+    `gigabytes` is the disk that the file and its unpacked form need together.
+    """
 
     workspace: Path
     name: str
@@ -30,7 +33,9 @@ class Download:
         try:
             return cls(workspace, name, **table)
         except TypeError as error:
-            raise GistreeError(f"Download {name!r} takes url, and optionally gigabytes and sha256.") from error
+            raise GistreeError(
+                f"Download {name!r} takes url, and optionally gigabytes and sha256."
+            ) from error
 
     @property
     def path(self) -> Path:
@@ -46,5 +51,72 @@ class Download:
         return any(mark in text for mark in (f'"{name}"', f'"{name}/', f'"{Path(name).parent.as_posix()}"'))
 
 
+def _transfer(download: Download, part: Path) -> str:
+    """Complete `part`, and return its expected SHA-256: the given one, else the one that the Hub announces."""
+    from huggingface_hub import get_session
+    from huggingface_hub.file_download import http_get
+
+    try:
+        head = get_session().head(
+            download.url, follow_redirects=True, headers={"Accept-Encoding": "identity"}
+        )
+        head.raise_for_status()
+        size = int(head.headers.get("Content-Length", 0)) or None
+        with part.open("ab") as stream:
+            http_get(
+                download.url,
+                stream,
+                resume_size=stream.tell(),
+                expected_size=size,
+                displayed_filename=download.path.name,
+            )
+    except Exception as error:  # the HTTP client under huggingface_hub, and so its errors, varies by version
+        raise GistreeError(
+            f"Could not download {download.url}: {str(error).strip().splitlines()[0] if str(error) else repr(error)} "
+            f"Run again to resume, or put a copy at {download.path}."
+        ) from error
+    announced = (head.history or [head])[0].headers.get("X-Linked-ETag", "").strip('"')
+    return download.sha256 or (announced if len(announced) == 64 else "")
+
+
+def _fetch(download: Download) -> None:
+    part = download.path.with_name(f".{download.path.name}.part")
+    part.parent.mkdir(parents=True, exist_ok=True)
+    if not download.path.exists():
+        expected = _transfer(download, part)
+        if expected and digest(part) != expected:
+            part.unlink()
+            raise GistreeError(f"{download.url} arrived with the wrong SHA-256 and was discarded. Run again.")
+        part.replace(download.path)
+    elif download.sha256 and digest(download.path) != download.sha256:
+        raise GistreeError(f"{download.path} has the wrong SHA-256. Replace it, or delete it to download it.")
+    if download.result != download.path:
+        unpacking = part.with_suffix(".unpacking")
+        try:
+            with zipfile.ZipFile(download.path) as archive:
+                archive.extractall(unpacking)
+        except zipfile.BadZipFile as error:
+            raise GistreeError(
+                f"{download.path} is not a whole zip file. Delete it to download it."
+            ) from error
+        inner = unpacking / download.result.name
+        (inner if inner.is_dir() else unpacking).replace(download.result)
+        shutil.rmtree(unpacking, ignore_errors=True)
+
+
 def fetch_all(downloads: Sequence[Download], dry_run: bool = False) -> None:
-    pass
+    """Say how much disk the missing files need, then fetch them. A file that is already in place is used."""
+    missing = [download for download in downloads if not download.result.exists()]
+    if not missing:
+        return
+    anchor = next(folder for folder in missing[0].path.parents if folder.exists())
+    needed, free = sum(download.gigabytes for download in missing), shutil.disk_usage(anchor).free / 1e9
+    log.info("The data needs about %.1f GB of disk, and %.1f GB are free:", needed, free)
+    for download in missing:
+        log.info("  %5.1f GB  %s", download.gigabytes, download.name)
+    if dry_run:
+        return
+    if needed > free:
+        raise GistreeError(f"Free {needed - free:.1f} GB more, or choose another disk with --workspace.")
+    for download in missing:
+        _fetch(download)

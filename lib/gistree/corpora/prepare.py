@@ -36,7 +36,9 @@ def split_of(document: Document) -> str:
     return SPLITS[(bucket >= 14) + (bucket >= 17)]
 
 
-def _labelled(documents: Iterable[Document], task: str, wiki: bool, skipped: Counter[str]) -> Iterator[Document]:
+def _labelled(
+    documents: Iterable[Document], task: str, wiki: bool, skipped: Counter[str]
+) -> Iterator[Document]:
     seen: Counter[str] = Counter()
     for document in documents:
         if task == "summary" and wiki:
@@ -56,8 +58,8 @@ def prepare(source: Source, task: str, folder: Path, locate: Callable[[str], Pat
     skipped: Counter[str] = Counter()
 
     def stream(name: str) -> Iterator[Document]:
-        path = sample_path() if name == SAMPLE else locate(name)
-        format = source.format or format_of(path)
+        path = locate(str(sample_path()) if name == SAMPLE else name)
+        format = "mediawiki" if name == SAMPLE else source.format or format_of(path)
         return _labelled(load(path, format, skipped), task, format in ("wikitext", "mediawiki"), skipped)
 
     if source.all:

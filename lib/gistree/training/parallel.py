@@ -46,7 +46,7 @@ def launch(job: Callable[[], Result], processes: int, launcher: str, folder: Pat
 if __name__ == "__main__":
     logging.basicConfig(format="%(message)s")
     logging.getLogger("gistree").setLevel(logging.INFO)
-    state = PartialState()
+    state = PartialState(cpu=not torch.cuda.is_available())
     result = torch.load(Path(sys.argv[1], "job"), weights_only=False)()
     if state.is_main_process:
         torch.save(result, Path(sys.argv[1], "result"))

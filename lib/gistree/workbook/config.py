@@ -14,7 +14,10 @@ from gistree.workbook import parameters
 from gistree.workbook.workspace import find_notebooks
 
 PRESETS = Path(__file__).parent / "presets"
-_RUNNER_SETTINGS = {"steps": parameters.Parameter("list[str]", ["01"]), "downloads": parameters.Parameter("dict", {})}
+_RUNNER_SETTINGS = {
+    "steps": parameters.Parameter("list[str]", ["01"]),
+    "downloads": parameters.Parameter("dict", {}),
+}
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,11 @@ def make_plan(
 
     notebooks = _matching(only or settings.get("steps", []), notebooks)
     values = {
-        name: {key: settings.get(key, default) for key, (_, default) in schemas[name].items()} for name in notebooks
+        name: {key: settings.get(key, default) for key, (_, default) in schemas[name].items()}
+        for name in notebooks
     }
-    downloads = [Download.parse(workspace, path, table) for path, table in settings.get("downloads", {}).items()]
+    downloads = [
+        Download.parse(workspace, path, table) for path, table in settings.get("downloads", {}).items()
+    ]
     wanted = [download for download in downloads if download.is_named_in(values)]
     return Plan(workspace, workspace / "data" / "runs" / settings["run"], notebooks, values, wanted)

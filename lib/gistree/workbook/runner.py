@@ -8,6 +8,7 @@ import sys
 import time
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -28,7 +29,9 @@ def _versions() -> dict[str, str]:
 
 def _source(notebook: Path) -> str:
     """Outputs and prose are left out, so that saving a notebook in JupyterLab does not make it rerun."""
-    return digest_of(["".join(cell["source"]) for cell in read_json(notebook)["cells"] if cell["cell_type"] == "code"])
+    return digest_of(
+        ["".join(cell["source"]) for cell in read_json(notebook)["cells"] if cell["cell_type"] == "code"]
+    )
 
 
 def _why_run(plan: Plan, name: str, pending: list[str], versions: dict[str, str]) -> str | None:
@@ -39,12 +42,16 @@ def _why_run(plan: Plan, name: str, pending: list[str], versions: dict[str, str]
     checks = {
         "parameters changed": lambda: record["parameters"] == plan.values[name],
         "notebook changed": lambda: record["notebook"] == _source(plan.notebooks[name]),
-        "library changed": lambda: record["versions"] == versions and records.unchanged(record["code"], PACKAGE),
-        "input changed": lambda: records.unchanged(record["inputs"], plan.workspace),
-        "earlier step changed": lambda: not (
-            records.outdated_upstream(plan.run, record) or set(pending) & set(record["upstream"])
+        "library changed": lambda: (
+            record["versions"] == versions and records.unchanged(record["code"], PACKAGE)
         ),
-        "output missing or changed": lambda: records.unchanged(record["outputs"] | record["exports"], plan.run),
+        "input changed": lambda: records.unchanged(record["inputs"], plan.workspace),
+        "earlier step changed": lambda: (
+            not (records.outdated_upstream(plan.run, record) or set(pending) & set(record["upstream"]))
+        ),
+        "output missing or changed": lambda: records.unchanged(
+            record["outputs"] | record["exports"], plan.run
+        ),
     }
     return next((reason for reason, holds in checks.items() if not holds()), None)
 
@@ -57,8 +64,14 @@ def _execute(plan: Plan, name: str) -> None:
 
     executed = plan.run / "notebooks" / f"{name}.ipynb"
     executed.parent.mkdir(parents=True, exist_ok=True)
-    # With no kernel folders to search, "python3" can only mean the running interpreter.
-    kernels = KernelSpecManager(kernel_dirs=[])
+
+    class OwnKernel(KernelManager):
+        """With no kernel folders to search, "python3" can only mean the running interpreter."""
+
+        def __init__(self, **options: Any) -> None:
+            kernels = KernelSpecManager(kernel_dirs=[])
+            super().__init__(kernel_spec_manager=kernels, transport_encryption="auto", **options)
+
     os.environ[VARIABLE] = str(plan.workspace)
     try:
         papermill.execute_notebook(
@@ -66,13 +79,15 @@ def _execute(plan: Plan, name: str) -> None:
             executed,
             plan.values[name],
             kernel_name="python3",
-            kernel_manager_class=type("Pinned", (KernelManager,), {"kernel_spec_manager": kernels}),
+            kernel_manager_class=OwnKernel,
             cwd=plan.workspace,
             progress_bar={"leave": False, "desc": name, "disable": not sys.stderr.isatty()},
             request_save_on_cell_execute=False,
         )
     except papermill.PapermillExecutionError as error:
-        raise GistreeError(f"{name} failed. {error.ename}: {error.evalue}\nIts notebook is {executed}") from error
+        raise GistreeError(
+            f"{name} failed. {error.ename}: {error.evalue}\nIts notebook is {executed}"
+        ) from error
     except DeadKernelError as error:
         raise GistreeError(f"{name} lost its kernel, often for lack of memory. See {executed}") from error
     finally:
@@ -94,14 +109,18 @@ def _run_steps(plan: Plan, force: bool, dry_run: bool) -> None:
             source, started = _source(notebook), time.monotonic()
             _execute(plan, name)
             if record := records.read_record(plan.run, name):
-                write_json(record | {"notebook": source, "versions": versions}, plan.run / name / records.DONE)
+                write_json(
+                    record | {"notebook": source, "versions": versions}, plan.run / name / records.DONE
+                )
             _write_manifest(plan.run)
             log.info("%34s done in %.0f s", "", time.monotonic() - started)
 
 
 def _write_manifest(run: Path) -> None:
     steps = {path.parent.name: read_json(path) for path in sorted(run.glob(f"*/{records.DONE}"))}
-    write_json({"format": records.FORMAT, "platform": platform.platform(), "steps": steps}, run / "manifest.json")
+    write_json(
+        {"format": records.FORMAT, "platform": platform.platform(), "steps": steps}, run / "manifest.json"
+    )
 
 
 def run(plan: Plan, force: bool = False, dry_run: bool = False) -> None:
@@ -114,4 +133,6 @@ def run(plan: Plan, force: bool = False, dry_run: bool = False) -> None:
         with FileLock(plan.run / ".lock", timeout=0):
             _run_steps(plan, force, dry_run)
     except Timeout as error:
-        raise GistreeError(f"Another process is running {plan.run}. Wait, or choose `-p run NAME`.") from error
+        raise GistreeError(
+            f"Another process is running {plan.run}. Wait, or choose `-p run NAME`."
+        ) from error

@@ -1,0 +1,10 @@
+name: gistree
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - --constraint constraints.txt
+      - --editable .[lab,formats,annotate]

@@ -1,0 +1,33 @@
+import pytest
+
+from toy_jobs import error, train
+
+
+def test_training_learns_and_repeats_with_its_seed():
+    model, history = train()
+    assert error(model) < 0.05
+    assert train()[1] == history != train(seed=1)[1]
+
+
+def test_early_stopping_returns_the_best_epoch():
+    scores, errors = iter([3, 1, 2, 2, 0]), []
+
+    def validate(model):
+        errors.append(error(model))
+        return next(scores)
+
+    model, history = train(validate=validate, patience=2)
+    assert [row["epoch"] for row in history] == [1, 2, 3, 4]
+    assert error(model) == errors[1]
+
+
+def test_a_killed_run_resumes_to_the_same_result(tmp_path):
+    with pytest.raises(InterruptedError):
+        train(tmp_path / "checkpoint", killed_at=4)
+    model, history = train(tmp_path / "checkpoint", killed_at=4)  # only three epochs are left
+    assert (error(model), history) == (error(train()[0]), train()[1])
+
+
+def test_a_checkpoint_of_other_settings_is_not_trusted(tmp_path):
+    train(tmp_path / "checkpoint", seed=1)
+    assert train(tmp_path / "checkpoint")[1] == train()[1]

@@ -1,0 +1,122 @@
+import json
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from gistree.cli import main
+
+FIRST = """
+text = step.input("words.txt").read_text()
+if text == "bad":
+    (step.folder / "words").write_text("half")
+    raise RuntimeError("the words are bad")
+(step.folder / "words").write_text(text.strip() * times)
+"""
+SECOND = '(step.folder / "copy").write_text((step.upstream("01_prepare_corpora") / "words").read_text())'
+
+
+def write_notebook(workspace, name, parameters, body, needs=()):
+    start = f"from gistree.workbook.step import Step\nstep = Step.start({name!r}, globals(), {needs!r})"
+    cells = [
+        nbformat.v4.new_code_cell(f'run: str = "sample"\n{parameters}', metadata={"tags": ["parameters"]})
+    ]
+    cells += [nbformat.v4.new_code_cell(code) for code in (start, body, "step.finish()")]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=cells, metadata=kernel), workspace / "notebooks" / f"{name}.ipynb"
+    )
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "words.txt").write_text("tide")
+    write_notebook(tmp_path, "01_prepare_corpora", "times: int = 1\nloud: bool = True", FIRST)
+    write_notebook(tmp_path, "02_copy", "seed: int = 0", SECOND, ["01_prepare_corpora"])
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def run(workspace, capsys):
+    def run(*arguments):
+        return main(["run", *arguments]), capsys.readouterr().err
+
+    return run
+
+
+def test_steps_run_again_only_when_something_changed(workspace, run):
+    folder = workspace / "data/runs/sample"
+    assert run("-p", "loud", "false")[1].count("done in") == 2
+    recorded = json.loads((folder / "manifest.json").read_text())["steps"]["01_prepare_corpora"]
+    assert recorded["parameters"] == {"run": "sample", "times": 1, "loud": False}
+    assert len(recorded["inputs"]["words.txt"]["sha256"]) == 64
+    assert run("-p", "loud", "false")[1].count("up to date") == 2
+
+    plan = run("--dry-run")[1]
+    assert "parameters changed" in plan
+    assert "earlier step changed" in plan
+    assert run()[1].count("running") == 1  # the first step's result is the same, so the second stands
+
+    (workspace / "words.txt").write_text("moon")
+    assert "input changed" in run()[1]
+    assert (folder / "02_copy/copy").read_text() == "moon"
+    (folder / "02_copy/copy").write_text("mo")
+    assert "output missing or changed" in run("--dry-run")[1]
+    write_notebook(workspace, "02_copy", "seed: int = 0", SECOND + "\npass")
+    assert "notebook changed" in run("--dry-run")[1]
+
+    (workspace / "words.txt").write_text("bad")
+    status, message = run()
+    assert (status, "RuntimeError: the words are bad" in message) == (1, True)
+    assert "the words are bad" in (folder / "notebooks/01_prepare_corpora.ipynb").read_text()
+    assert "Run 01_prepare_corpora first" in run("--only", "02")[1]
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (["-p", "tiems", "2"], "Did you mean 'times'? Valid ones: downloads, loud, run, steps, times"),
+        (["-p", "times", "many"], "'times' must be int"),
+        (["-p", "loud", "1"], "'loud' must be bool"),
+        (["-p", "run", "../elsewhere"], "names a folder"),
+        (["--only", "03"], "Valid ones: 01_prepare_corpora, 02_copy"),
+        (["--config", "words.txt"], "not valid TOML"),
+        (["--config", "missing.toml"], "Cannot read missing.toml"),
+    ],
+)
+def test_mistakes_fail_before_any_step(workspace, run, arguments, message):
+    status, printed = run(*arguments)
+    assert status == 1
+    assert message in printed
+    assert not (workspace / "data").exists()
+
+
+@pytest.mark.parametrize(
+    "name, value, message", [("tiems", "2", "Did you mean"), ("loud", "false", "must be bool")]
+)
+def test_bare_papermill_checks_parameters_too(workspace, name, value, message):
+    command = [
+        sys.executable,
+        "-m",
+        "papermill",
+        "notebooks/01_prepare_corpora.ipynb",
+        "out.ipynb",
+        "-p",
+        name,
+        value,
+    ]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode
+    assert message in result.stderr
+
+
+def test_init_keeps_edited_notebooks(tmp_path):
+    main(["init", str(tmp_path)])
+    notebook = tmp_path / "notebooks/01_prepare_corpora.ipynb"
+    assert "Step.start" in notebook.read_text()
+    notebook.write_text("mine")
+    main(["init", str(tmp_path)])
+    assert notebook.read_text() == "mine"
