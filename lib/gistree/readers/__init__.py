@@ -1,9 +1,12 @@
 """People's own files as documents. Each format's module yields blocks for the builder in `source`."""
 
 import logging
+import re
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 from gistree.document import Document
 from gistree.errors import GistreeError
@@ -23,6 +26,11 @@ _FORMATS = {
 }
 _READERS = {suffix: reader for reader, suffixes in _FORMATS.items() for suffix in suffixes}
 SUFFIXES = tuple(_READERS)
+_STARTS = {
+    "html": r"(?i)\s*<(?:!doctype html|html)",
+    "subtitles": r"\s*(?:WEBVTT|\d+ *\n[\d:,. ]+-->)",
+    "latex": r"\s*(?:%.*\n\s*)*\\documentclass",
+}
 
 OnError = Callable[[GistreeError], None]
 log = logging.getLogger(__name__)
@@ -55,7 +63,8 @@ def read_source(path: Path) -> Source:
         return parse(path.read_bytes() if binary else path.read_text("utf-8-sig"), str(path), reader)
 
 
-def parse(content: str | bytes, name: str, reader: str = "plain") -> Source:
+def parse(content: str | bytes, name: str, reader: str = "") -> Source:
+    """Without a `reader`, a text is told apart by how it begins."""
     if not content.strip():
         raise GistreeError(f"{name} is empty. Give a document with some text.")
     if isinstance(content, str):
@@ -63,6 +72,7 @@ def parse(content: str | bytes, name: str, reader: str = "plain") -> Source:
         limits.check(name, content.count("\n"), "lines")
         if "\0" in content[:1000]:
             raise GistreeError(f"{name} is binary or UTF-16, not UTF-8 text. Save it again as UTF-8.")
+        reader = reader or next((key for key, start in _STARTS.items() if re.match(start, content)), "plain")
     try:
         blocks = list(import_module(f"{__name__}.{reader}").blocks(content, name))
     except GistreeError:
@@ -94,14 +104,28 @@ def read_sources(path: Path, on_error: OnError = refuse) -> Iterator[Source]:
     for file in files:
         try:
             if file.suffix.lower() == ".jsonl":
-                yield from read_rows(read_lines(file), str(file), on_error)
+                yield from _read_rows(read_lines(file), str(file), on_error)
             else:
                 yield read_source(file)
         except GistreeError as error:
             on_error(error)
 
 
-def read_rows(lines: Iterable[str], name: str, on_error: OnError = refuse) -> Iterator[Source]:
+def read_stream(stream: TextIO, name: str, on_error: OnError = refuse) -> Iterator[Source]:
+    """The one text, or the JSON lines, in a stream such as standard input."""
+    try:
+        with reading(Path(name)):
+            start = stream.readline(limits.CHARACTERS)
+            if re.match(r'\s*\{\s*"', start):
+                yield from _read_rows(chain([start], stream), name, on_error)
+            else:
+                text = start + stream.read(limits.CHARACTERS + 1)
+                yield parse(text, name)
+    except GistreeError as error:
+        on_error(error)
+
+
+def _read_rows(lines: Iterable[str], name: str, on_error: OnError = refuse) -> Iterator[Source]:
     place = ""
     for number, line in enumerate(lines, start=1):
         if line.strip():

@@ -9,7 +9,7 @@ from markdownify import MarkdownConverter
 from gistree.readers import limits, markdown
 from gistree.readers.source import WRITTEN, Block
 
-_FURNITURE = """head, script, style, noscript, template, svg, iframe, button, select, nav, footer, [hidden],
+_FURNITURE = """title, script, style, noscript, template, svg, iframe, button, select, nav, footer, [hidden],
     body > header:not(:has(h1.title)), [role=navigation], [role=banner], [role=contentinfo], #toc, .toc,
     .headerlink, .mw-editsection, annotation, sup.reference"""
 _ASIDES = """aside, figcaption, caption, address, .caption, p.author, p.date, p.subtitle, .footnotes,
@@ -20,11 +20,13 @@ def blocks(text: str, name: str) -> Iterator[Block]:
     page = BeautifulSoup(text, "lxml")
     for tag in page.find_all():
         limits.check(name, len(list(islice(tag.parents, limits.NESTING + 1))), "levels of nesting")
-    tab_title = page.title.get_text().strip() if page.title else ""
+    tab_title = " ".join(page.title.get_text().split()) if page.title else ""
     for tag in page.select(_FURNITURE):
         tag.extract()
     regions = (page.select(selector) for selector in ("main, [role=main]", "article"))
     content = next((found[0] for found in regions if len(found) == 1), page)
+    if tab_title and not content.h1:
+        yield Block("title", tab_title)
     for tag in content.select("h1.title")[:1]:
         yield Block("title", " ".join(tag.extract().get_text().split()))
     for tag in content.select("table:has(h1, h2, h3)"):  # a table that lays out the page

@@ -10,7 +10,7 @@ _LIMITS = {
     "pages": 2_000,
     "levels of nesting": 100,
 }
-NESTING = _LIMITS["levels of nesting"]
+CHARACTERS, NESTING = _LIMITS["characters"], _LIMITS["levels of nesting"]
 
 
 def check(name: str, count: int, unit: str) -> None:

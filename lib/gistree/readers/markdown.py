@@ -55,7 +55,7 @@ def _block(tokens: list[Token], markdown: str, opening: bool) -> Block:
     lines = [line for run in runs if (line := _plain(run))]
     text = "\n".join(lines)
     if first.type == "heading_open":
-        return Block("heading", text, level=int(first.tag[1]))
+        return Block("heading", text, " ".join(tokens[1].content.split()), level=int(first.tag[1]))
     if first.type == "hr":
         return Block("rule", markdown=markdown)
     fields = opening and first.tag == "ul" and len(lines) > 1 and all(map(_FIELD.match, lines[:2]))

@@ -113,6 +113,7 @@ def _classified(paragraphs: list[list[_Line]]) -> Iterator[Block]:
     sizes = Counter(line.size for lines in paragraphs for line in lines for _ in line.text.split())
     body, ranked = sizes.most_common(1)[0][0], sorted(sizes, reverse=True)
     typewritten = mode(line.face for lines in paragraphs for line in lines) == "code"
+    later_sizes = {lines[0].size for lines in paragraphs[6:]}
     texts = [" ".join(line.text for line in lines) for lines in paragraphs]
     abstract = next(
         (i for i, text in enumerate(texts[:30]) if re.match(r"(?i)abstract($|\s*[.:—])", text)), -1
@@ -121,9 +122,12 @@ def _classified(paragraphs: list[list[_Line]]) -> Iterator[Block]:
         size, face = lines[0].size, lines[0].face
         stands_out = size > body * 1.08 or (face == "bold" and size >= body and not text.endswith("."))
         number = _NUMBERED.match(text)
+        byline = (
+            i < 6 < len(texts) and size > body and not number and size not in later_sizes and i != abstract
+        )
         if i < 3 and size == ranked[0] > body and not number and i != abstract:
             yield Block("heading", text, level=1)
-        elif i < abstract or _CONTENTS_LINE.search(text) or not is_prose(text):
+        elif i < abstract or byline or _CONTENTS_LINE.search(text) or not is_prose(text):
             yield Block("aside", text)
         elif stands_out and len(lines) <= 2 and i != abstract:
             yield Block(

@@ -27,11 +27,12 @@ def from_paragraphs(name: str, paragraphs: Any, title: str = "", abstract: str =
 def parse(line: str) -> dict[str, Any]:
     try:
         row = json.loads(line)
+        json.dumps(row, ensure_ascii=False).encode()  # fails on half a surrogate pair
     except (ValueError, RecursionError):
         row = None
     if not isinstance(row, dict):
         raise GistreeError(
-            f"{line.strip()[:40]!r} is not a JSON object. Write one whole object on each line."
+            f"{line.strip()[:40]!r} is not a valid JSON object. Write one whole object on each line."
         )
     return row
 

@@ -14,8 +14,9 @@ Kind = Literal["title", "heading", "text", "abstract", "label", "rule", "aside"]
 WRITTEN = "\n"  # the Markdown of a block that another block, such as front matter, already holds
 SENTENCE_END = re.compile(r"[.!?:…。！？।؟][\"'”’)\]»」]*$")
 
-_LONGEST_PARAGRAPH = 400  # mean words; above this a text has no real paragraph breaks
+_LONGEST_PARAGRAPH = 2500  # mean characters; above this a text has no real paragraph breaks
 _LONGEST_SENTENCE = 80  # words; above this a transcript has no real punctuation
+_LONGEST_ABSTRACT = 700  # words
 _LOWEST = 1000  # a level below any real heading's
 _NUMBER = r"(?:[\dIVX]+[.)]?\s+)?"
 _ABSTRACT = re.compile(_NUMBER + r"abstract\W*", re.I)
@@ -86,8 +87,8 @@ def build(name: str, found: Iterable[Block]) -> Source:
             "Check that it is the right file."
         )
     unbroken = texts[0].seconds is not None
-    words = sum(len(block.text.split()) for block in texts)
-    if words > _LONGEST_PARAGRAPH * len(texts) and not _where(blocks, "heading"):
+    characters = sum(len(block.text) for block in texts)
+    if characters > _LONGEST_PARAGRAPH * len(texts) and not _where(blocks, "heading"):
         blocks, unbroken = [part for block in blocks for part in _by_sentence(block)], True
         limits.check(name, len(_where(blocks, "text")), "paragraphs")
     title = next((block.text for block in blocks if block.kind == "title"), "")
@@ -175,7 +176,8 @@ def _mark_abstract(blocks: list[Block]) -> None:
         if named or (rank == 0 and _SUMMARY.fullmatch(label.text)):
             structured = any(after.level > label.level for after in blocks[start + 1 : start + 2])
             stop = _end(blocks, start, label.level if structured else _LOWEST)
-            if stop == len(blocks):  # nothing marks its end, so it is one paragraph
+            words = sum(len(block.text.split()) for block in blocks[start:stop] if block.kind == "text")
+            if stop == len(blocks) or words > _LONGEST_ABSTRACT:  # its end is unmarked: take one paragraph
                 stop = next((i + 1 for i in _where(blocks, "text") if i > start and named), start)
             _lift(blocks, start, stop, "abstract")
     for i in _where(blocks, "text")[:5]:

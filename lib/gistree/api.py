@@ -1,0 +1,179 @@
+"""Read, outline and summarize: the functions that `import gistree` offers."""
+
+import logging
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from gistree.display.outlined import Outlined
+from gistree.display.summary import Summary
+from gistree.document import Document
+from gistree.errors import GistreeError
+from gistree.readers import SUFFIXES, parse, read, read_source, read_sources, rows
+from gistree.readers.source import Source
+
+__all__ = ["outline", "outline_many", "read", "read_many", "summarize", "summarize_many"]
+
+Input = str | os.PathLike[str] | Sequence[str] | Document | Source
+Inputs = str | os.PathLike[str] | Iterable[Input]
+
+log = logging.getLogger(__name__)
+_BATCH_SENTENCES = 8_000
+_PATH = re.compile(r"[!-~]*(?:[/\\][\w.-]*|\w\.[a-zA-Z]\w{0,5})")
+
+
+def outline(x: Input, **options: Any) -> Outlined:
+    """The outline of a path, text, list of paragraphs or Document. Options are those of `outline_many`."""
+    return outline_many([_source(x)], **options)[0]
+
+
+def summarize(x: Input, **options: Any) -> Summary:
+    """The summary of a path, text, list of paragraphs or Document. Options are those of `summarize_many`."""
+    return summarize_many([_source(x)], **options)[0]
+
+
+def read_many(items: Inputs) -> list[Document]:
+    """The documents in a folder or .jsonl file, or in a list of inputs."""
+    return [source.document for source in _sources(items)]
+
+
+def outline_many(
+    items: Inputs,
+    *,
+    sections: int | None = None,
+    max_depth: int | None = None,
+    model: Any = None,
+    device: str | None = None,
+) -> list[Outlined]:
+    """One outline for each document in a folder, a .jsonl file or a list of inputs, in order.
+
+    `sections` fixes the number of top-level sections. `model` is a saved model's folder or an Outliner.
+    """
+    return list(outlines(_sources(items), sections, max_depth, model, device))
+
+
+def summarize_many(
+    items: Inputs,
+    *,
+    words: int | None = None,
+    sentences: int | None = None,
+    order: str | None = None,
+    predict_sections: bool = False,
+    model: Any = None,
+    device: str | None = None,
+) -> list[Summary]:
+    """One summary for each document: at most `words` words, `sentences` sentences, or the model's choice.
+
+    `order` is "learned", "source" or "confidence". With `predict_sections`, the outliner supplies the
+    sections of texts that have no headings. `model` is a saved model's folder or a Summarizer.
+    """
+    return list(summaries(_sources(items), words, sentences, order, predict_sections, model, device))
+
+
+def outlines(
+    sources: Iterable[Source], sections: int | None, max_depth: int | None, model: Any, device: str | None
+) -> Iterator[Outlined]:
+    """The stream behind `outline_many`. The model loads at the first batch and sees only paragraphs."""
+    for batch in _batches(sources):
+        model = _load("outliner", model, device)
+        unlabelled = [Document(source.document.id, source.document.paragraphs) for source in batch]
+        for source, found in zip(batch, model.predict(unlabelled, sections, max_depth), strict=True):
+            yield Outlined(source, found.outline, found.confidence)
+
+
+def summaries(
+    sources: Iterable[Source], words: int | None, sentences: int | None, order: str | None,
+    predict_sections: bool, model: Any, device: str | None,
+) -> Iterator[Summary]:  # fmt: skip
+    """The stream behind `summarize_many`. The model sees neither the abstract nor draft headings."""
+    beside = isinstance(model, str | os.PathLike) and Path(model, "outliner").is_dir()
+    outliner = model if beside else None
+    for batch in _batches(map(_without_blanks, sources)):
+        model = _load("summarizer", model, device)
+        seen = [replace(source.document, abstract=()) for source in batch]
+        if bare := [i for i, document in enumerate(seen) if predict_sections and not document.outline]:
+            outliner = _load("outliner", outliner, device)
+            for i, found in zip(bare, outline_many([batch[i] for i in bare], model=outliner), strict=True):
+                seen[i] = replace(seen[i], outline=found.outline)
+                named = replace(batch[i].document, outline=found.outline, headings=found.headings)
+                batch[i] = replace(batch[i], document=named)
+        for source, chosen in zip(batch, model.predict(seen, words, sentences, order), strict=True):
+            if not chosen.indices:
+                log.warning("%s: %s", source.document.id, Summary.nothing_fits)
+            yield Summary(source, chosen.indices, chosen.confidence)
+
+
+def _load(kind: str, model: Any, device: str | None) -> Any:
+    """The "outliner" or "summarizer" that `model` is, or holds as a folder; the shipped one for None."""
+    if model is None:
+        return _shipped(kind, device)
+    return _model_class(kind).load(model, device) if isinstance(model, str | os.PathLike) else model
+
+
+@cache
+def _shipped(kind: str, device: str | None) -> Any:
+    return _model_class(kind).load(None, device)
+
+
+def _model_class(kind: str) -> Any:
+    if kind == "outliner":
+        from gistree.outlining.outliner import Outliner
+
+        return Outliner
+    from gistree.summarization.summarizer import Summarizer
+
+    return Summarizer
+
+
+def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
+    """Runs of documents large enough to keep a model busy and small enough to hold."""
+    batch: list[Source] = []
+    size = 0
+    for source in sources:
+        batch.append(source)
+        size += len(source.document.sentences)
+        if size >= _BATCH_SENTENCES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _path(x: object) -> Path | None:
+    """`x` as a path if it is one or looks like one, so that a mistyped name is never taken for a text."""
+    if isinstance(x, str) and 0 < len(x) < 1000 and "\n" not in x:
+        named = x.lower().endswith((*SUFFIXES, ".jsonl")) or _PATH.fullmatch(x)
+        x = Path(x) if named or os.access(x.replace("\0", " "), os.F_OK) else x
+    return Path(x).expanduser() if isinstance(x, os.PathLike) else None
+
+
+def _source(x: object, name: str = "text") -> Source:
+    if isinstance(x, Source | Document):
+        return x if isinstance(x, Source) else Source.of(x)
+    if path := _path(x):
+        return read_source(path)
+    if isinstance(x, str):
+        return parse(re.sub(r"\r\n?", "\n", x.removeprefix("\ufeff")), name)
+    if isinstance(x, list | tuple):
+        if x and all(map(_path, x)):
+            raise GistreeError(f"{x[0]} is a path, not a paragraph. Use outline_many or summarize_many.")
+        return rows.from_paragraphs(name, x)
+    raise GistreeError(f"Give a path, a text, a list of paragraphs or a Document, not {type(x).__name__}.")
+
+
+def _sources(items: Inputs) -> Iterator[Source]:
+    many = isinstance(items, Iterable) and not isinstance(items, str)
+    for number, item in enumerate(items if many else [items], start=1):  # type: ignore[arg-type]
+        yield from read_sources(path) if (path := _path(item)) else [_source(item, f"text {number}")]
+
+
+def _without_blanks(source: Source) -> Source:
+    if source.document.outline or ("",) not in source.document.paragraphs:
+        return source
+    return replace(
+        source, document=replace(source.document, paragraphs=tuple(filter(any, source.document.paragraphs)))
+    )

@@ -1,0 +1,120 @@
+"""`gistree outline` and `gistree summarize`."""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gistree.cli import score
+from gistree.errors import GistreeError
+
+if TYPE_CHECKING:
+    from gistree.display.result import Result
+    from gistree.readers import OnError
+    from gistree.readers.source import Source
+
+
+def add_commands(subparsers: Any) -> None:
+    outline = _add(subparsers, "outline", "find the sections of documents", "headings", _outline)
+    outline.add_argument("--sections", type=_count, metavar="N", help="exactly N top-level sections")
+    outline.add_argument("--max-depth", type=_count, metavar="N", help="at most N levels of headings")
+
+    summarize = _add(subparsers, "summarize", "pick the key sentences of documents", "abstract", _summarize)
+    length = summarize.add_mutually_exclusive_group()
+    length.add_argument(
+        "--words", type=_count, metavar="N", help="at most N words (default: the model's choice)"
+    )
+    length.add_argument(
+        "--sentences", type=_count, metavar="N", help="exactly N sentences, if there are as many"
+    )
+    summarize.add_argument(
+        "--order", choices=["learned", "source", "confidence"], help="order of the sentences"
+    )
+    summarize.add_argument(
+        "--predict-sections",
+        action="store_true",
+        help="outline texts without headings, and use those sections",
+    )
+    score.add_command(subparsers)
+
+
+def _add(subparsers: Any, name: str, purpose: str, labels: str, handler: Callable) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder, or - for standard input")
+    parser.add_argument("--format", choices=["text", "markdown", "html", "json"], default="text")
+    parser.add_argument("--compare", action="store_true", help=f"score against each document's own {labels}")
+    parser.add_argument("--model", metavar="DIR", help="a saved model instead of the shipped one")
+    parser.add_argument("--device", metavar="D", help="cpu, cuda, cuda:1 or mps (default: the best there is)")
+    parser.set_defaults(handler=handler)
+    return parser
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"give a whole number of at least 1, not {text!r}")
+    return int(text)
+
+
+def _outline(args: argparse.Namespace) -> int:
+    from gistree.api import outlines
+
+    failures: list[GistreeError] = []
+
+    def long_enough(source: "Source") -> bool:
+        if (count := len(source.document.paragraphs)) < (args.sections or 0):
+            _report(
+                failures,
+                GistreeError(f"{source.document.id} has only {count} paragraph(s). Lower --sections."),
+            )
+        return count >= (args.sections or 0)
+
+    sources = filter(long_enough, _sources(args.paths, partial(_report, failures)))
+    _print(outlines(sources, args.sections, args.max_depth, args.model, args.device), args)
+    return int(bool(failures))
+
+
+def _summarize(args: argparse.Namespace) -> int:
+    from gistree.api import summaries
+
+    failures: list[GistreeError] = []
+    sources = _sources(args.paths, partial(_report, failures))
+    options = args.words, args.sentences, args.order, args.predict_sections, args.model, args.device
+    _print(summaries(sources, *options), args)
+    return int(bool(failures))
+
+
+def _report(failures: list[GistreeError], error: GistreeError) -> None:
+    failures.append(error)
+    print(f"gistree: {error}", file=sys.stderr)
+
+
+def _sources(paths: list[str], on_error: "OnError") -> Iterator["Source"]:
+    from gistree.readers import read_sources, read_stream
+
+    for path in paths:
+        if path == "-":
+            yield from read_stream(io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig"), "stdin", on_error)
+        else:
+            yield from read_sources(Path(path), on_error)
+
+
+def _print(results: Iterator["Result"], args: argparse.Namespace) -> None:
+    from gistree.display.result import page
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    if args.format == "html":
+        if found := list(results):
+            print(page(found, args.compare))
+        return
+    for number, result in enumerate(results):
+        if args.format == "json":
+            print(result.to_json(args.compare), flush=True)
+            continue
+        text = result.to_text(args.compare) if args.format == "text" else result.to_markdown()
+        print("\n" * bool(number) + text, flush=True)
+        if args.compare and args.format == "markdown":
+            print(f"{result.id}: {result.comparison()}", file=sys.stderr)

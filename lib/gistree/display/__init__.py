@@ -1,0 +1,1 @@
+"""Outlines and summaries as users see them: text, Markdown, HTML and JSON."""

@@ -1,0 +1,112 @@
+import io
+import json
+
+import pytest
+
+import fake_models
+from fake_models import SAMPLES
+from gistree.cli import main
+
+
+@pytest.fixture(autouse=True)
+def models(monkeypatch):
+    return fake_models.install(monkeypatch)
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        status = main(list(map(str, arguments)))
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def jsonl(path, *rows):
+    path.write_text("".join(json.dumps(row) + "\r\n" for row in rows), "utf-8-sig")
+    return path
+
+
+def test_json_lines_come_out_in_input_order(run, tmp_path):
+    path = jsonl(
+        tmp_path / "a.jsonl",
+        {"id": 7, "paragraphs": ["One.", "", "Three."]},
+        {"article_id": "b", "sections": [["a b ."], ["c d .", "e f ."]], "section_names": ["intro", "end"]},
+        {"article_id": "a", "article_text": ["a b .", "c d ."], "sections": None},
+    )
+    status, out, err = run("outline", path, "--format", "json")
+    rows = list(map(json.loads, out.splitlines()))
+    assert (status, err) == (0, "")
+    assert [(row["id"], row["brackets"]) for row in rows] == [
+        (7, "[[xx][x]]"),
+        ("b", "[[xx]]"),
+        ("a", "[[xx]]"),
+    ]
+    assert list(rows[0]) == ["id", "depths", "shared", "brackets", "headings", "confidence"]
+    row = json.loads(run("summarize", path, "--format", "json")[1].splitlines()[1])
+    assert row["sentences"][0] == {"index": 2, "text": "e f .", "section": "end", "confidence": 0.5}
+
+
+@pytest.mark.parametrize("command", ["outline", "summarize"])
+@pytest.mark.parametrize("format", ["text", "markdown", "html", "json"])
+def test_a_bad_file_is_named_and_the_others_finish(run, tmp_path, command, format):
+    (tmp_path / "a.pdf").write_text("not a PDF")
+    (tmp_path / "b.txt").write_text("Zebras graze.\n\nZebras run.")
+    status, out, err = run(command, tmp_path, SAMPLES / "article.md", "--format", format, "--compare")
+    assert status == 1 and "a.pdf is damaged" in err.splitlines()[0]
+    assert "Zebras" in out and ("article.md" in out or "How a City" in out)
+
+
+def test_a_document_too_short_for_the_sections_does_not_stop_the_rest(run, tmp_path):
+    (tmp_path / "a.txt").write_text("Only this.")
+    status, out, err = run("outline", tmp_path, SAMPLES / "essay.txt", "--sections", 3)
+    assert status == 1 and "a.txt has only 1" in err and "essay.txt" in out
+
+
+@pytest.mark.parametrize("text", ["One.\r\n\r\nTwo.", '{"id": "a", "paragraphs": ["One.", "Two."]}'])
+def test_standard_input(run, monkeypatch, text):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode("utf-8-sig"))))
+    assert run("summarize", "-")[1].splitlines()[2:] == ["Two.", "One."]
+
+
+def test_an_empty_summary_says_why(run):
+    _, out, err = run("summarize", SAMPLES / "essay.txt", "--words", 1, "--format", "json")
+    assert json.loads(out)["sentences"] == [] and "Allow more words" in err
+
+
+def test_score_outlines_matches_by_id(run, tmp_path):
+    own = jsonl(
+        tmp_path / "own.jsonl", {"id": "a", "brackets": "[[xx][x]]"}, {"id": 2, "brackets": "[[x][x]]"}
+    )
+    flat = {"id": "2", "depths": [0, 0], "shared": [0, 0]}
+    found = jsonl(tmp_path / "found.jsonl", flat, {"id": "a", "brackets": "[[xx][x]]"})
+    row = json.loads(run("score", "outlines", found, own, "--format", "json")[1])
+    assert (row["jpl"], row["jpl_low"], row["jpl_high"], row["articles"]) == (2, 0, 4, 2)
+    assert "2.000  0.000 to 4.000" in run("score", "outlines", found, own)[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "task", "metric"), [("outline", "outlines", "jpl"), ("summarize", "summaries", "rouge1")]
+)
+def test_score_agrees_with_compare(run, tmp_path, command, task, metric):
+    out = run(command, SAMPLES / "article.md", "--format", "json", "--compare")[1]
+    (tmp_path / "found.jsonl").write_text(out)
+    row = json.loads(
+        run("score", task, tmp_path / "found.jsonl", SAMPLES / "article.md", "--format", "json")[1]
+    )
+    assert row[metric] == pytest.approx(json.loads(out)["scores"][metric]) and row[metric] > 0
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([{"id": "b", "brackets": "[xx]"}], "lacks 'a'"),
+        ([{"id": "a", "brackets": "[xxx]"}], "a has 3 paragraphs"),
+        ([{"id": "a", "depths": [0.5, 1], "shared": [0, 0]}], "line 1: An outline needs"),
+        ([{"id": "a", "brackets": "[xx]"}] * 2, "line 2: Each line needs an `id` of its own"),
+    ],
+)
+def test_score_refuses_files_that_do_not_match(run, tmp_path, rows, message):
+    own = jsonl(tmp_path / "own.jsonl", {"id": "a", "brackets": "[xx]"})
+    status, out, err = run("score", "outlines", jsonl(tmp_path / "found.jsonl", *rows), own)
+    assert (status, out) == (1, "") and message in err
