@@ -1,6 +1,7 @@
 """The game as a player meets it, in headless Chromium."""
 
 import itertools
+import os
 import shutil
 import threading
 
@@ -20,7 +21,9 @@ def browser():
     if not found:
         pytest.skip("no Chromium on PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=found, args=["--disable-gpu", "--disable-quic"])
+        root = hasattr(os, "geteuid") and os.geteuid() == 0
+        flags = ["--disable-gpu", "--disable-quic"]
+        yield driver.chromium.launch(executable_path=found, args=flags, chromium_sandbox=not root)
 
 
 @pytest.fixture

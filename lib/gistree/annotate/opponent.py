@@ -6,17 +6,20 @@ from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 from queue import Queue
-from typing import Any
+from typing import TYPE_CHECKING
 
 from gistree.annotate.database import Database
 from gistree.document import Document
 from gistree.tree import Outline
 
+if TYPE_CHECKING:
+    from gistree.outlining.outliner import Outliner
+
 Predictor = Callable[[Document], Outline]
 
 
 @cache
-def _outliner() -> Any:
+def _outliner() -> "Outliner":
     from gistree.outlining.outliner import Outliner
 
     return Outliner.load()
