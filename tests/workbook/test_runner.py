@@ -19,14 +19,10 @@ SECOND = '(step.folder / "copy").write_text((step.upstream("01_prepare_corpora")
 
 def write_notebook(workspace, name, parameters, body, needs=()):
     start = f"from gistree.workbook.step import Step\nstep = Step.start({name!r}, globals(), {needs!r})"
-    cells = [
-        nbformat.v4.new_code_cell(f'run: str = "sample"\n{parameters}', metadata={"tags": ["parameters"]})
-    ]
+    cells = [nbformat.v4.new_code_cell(f'run: str = "sample"\n{parameters}', metadata={"tags": ["parameters"]})]
     cells += [nbformat.v4.new_code_cell(code) for code in (start, body, "step.finish()")]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-    nbformat.write(
-        nbformat.v4.new_notebook(cells=cells, metadata=kernel), workspace / "notebooks" / f"{name}.ipynb"
-    )
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), workspace / "notebooks" / f"{name}.ipynb")
 
 
 @pytest.fixture
@@ -78,7 +74,7 @@ def test_steps_run_again_only_when_something_changed(workspace, run):
 @pytest.mark.parametrize(
     "arguments, message",
     [
-        (["-p", "tiems", "2"], "Did you mean 'times'? Valid ones: downloads, loud, run, steps, times"),
+        (["-p", "tiems", "2"], "Did you mean 'times'? Valid ones: downloads, loud, run, seed, steps, times"),
         (["-p", "times", "many"], "'times' must be int"),
         (["-p", "loud", "1"], "'loud' must be bool"),
         (["-p", "run", "../elsewhere"], "names a folder"),
@@ -94,9 +90,7 @@ def test_mistakes_fail_before_any_step(workspace, run, arguments, message):
     assert not (workspace / "data").exists()
 
 
-@pytest.mark.parametrize(
-    "name, value, message", [("tiems", "2", "Did you mean"), ("loud", "false", "must be bool")]
-)
+@pytest.mark.parametrize("name, value, message", [("tiems", "2", "Did you mean"), ("loud", "false", "must be bool")])
 def test_bare_papermill_checks_parameters_too(workspace, name, value, message):
     command = [
         sys.executable,

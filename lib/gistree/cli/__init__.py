@@ -5,9 +5,8 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 
+from gistree.cli import annotate, documents, workbook
 from gistree.errors import GistreeError
 
 
@@ -16,9 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="gistree", description="Outline and summarize long documents, or run the workbook."
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in ("documents", "workbook", "annotate"):
-        if find_spec(f"gistree.cli.{module}"):
-            import_module(f"gistree.cli.{module}").add_commands(subparsers)
+    for module in (documents, workbook, annotate):
+        module.add_commands(subparsers)
     args = parser.parse_args(arguments)
     log = logging.getLogger("gistree")
     log.handlers, log.propagate = [logging.StreamHandler()], False

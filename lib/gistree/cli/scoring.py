@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gistree.corpora.papers import _sentences as sentences_of
+from gistree.corpora.papers import sentences_of as sentences_of
 from gistree.errors import GistreeError
 from gistree.files import read_lines
 from gistree.outlining import scores as outline_scores

@@ -19,7 +19,7 @@ class EmptyPaperError(GistreeError):
     """A well-formed row without any body text."""
 
 
-def _sentences(value: Any, field: str) -> Paragraph:
+def sentences_of(value: Any, field: str) -> Paragraph:
     if isinstance(value, str):
         value = split_sentences(value)
     if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
@@ -36,12 +36,12 @@ def paper_from_row(row: Any) -> Document:
         raise GistreeError("`sections` and `section_names` must be lists.")
     blocks: list[Heading | Paragraph] = []
     for i, section in enumerate(sections):
-        if sentences := _sentences(section or [], "sections"):
+        if sentences := sentences_of(section or [], "sections"):
             blocks += [Heading(1, str(names[i] or "").strip() if i < len(names) else ""), sentences]
-    blocks = blocks or [_sentences(row.get("article_text") or [], "article_text")]
+    blocks = blocks or [sentences_of(row.get("article_text") or [], "article_text")]
     if not blocks[-1]:
         raise EmptyPaperError(f"Paper {row['article_id']} has no text.")
-    abstract = _sentences(row.get("abstract_text") or [], "abstract_text")
+    abstract = sentences_of(row.get("abstract_text") or [], "abstract_text")
     return Document.from_blocks(str(row["article_id"]), blocks, abstract=abstract)
 
 

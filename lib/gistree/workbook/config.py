@@ -65,11 +65,8 @@ def make_plan(
 
     notebooks = _matching(only or settings.get("steps", []), notebooks)
     values = {
-        name: {key: settings.get(key, default) for key, (_, default) in schemas[name].items()}
-        for name in notebooks
+        name: {key: settings.get(key, default) for key, (_, default) in schemas[name].items()} for name in notebooks
     }
-    downloads = [
-        Download.parse(workspace, path, table) for path, table in settings.get("downloads", {}).items()
-    ]
+    downloads = [Download.parse(workspace, path, table) for path, table in settings.get("downloads", {}).items()]
     wanted = [download for download in downloads if download.is_named_in(values)]
     return Plan(workspace, workspace / "data" / "runs" / settings["run"], notebooks, values, wanted)

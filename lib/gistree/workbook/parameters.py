@@ -22,14 +22,9 @@ class Parameter(NamedTuple):
 def declared_in(notebook: Path) -> dict[str, Parameter]:
     """The `name: type = literal` lines of the cell tagged `parameters`."""
     try:
-        cells = [
-            cell for cell in read_json(notebook)["cells"] if "parameters" in cell["metadata"].get("tags", [])
-        ]
+        cells = [cell for cell in read_json(notebook)["cells"] if "parameters" in cell["metadata"].get("tags", [])]
         lines: list[Any] = [line for cell in cells for line in ast.parse("".join(cell["source"])).body]
-        return {
-            line.target.id: Parameter(ast.unparse(line.annotation), ast.literal_eval(line.value))
-            for line in lines
-        }
+        return {line.target.id: Parameter(ast.unparse(line.annotation), ast.literal_eval(line.value)) for line in lines}
     except (AttributeError, KeyError, SyntaxError, ValueError) as error:
         raise GistreeError(
             f"{notebook} must be a notebook whose parameters cell holds only lines like `seed: int = 0`."
@@ -58,9 +53,7 @@ def check(values: Mapping[str, Any], declared: Mapping[str, Parameter]) -> None:
         if not _fits(value, kind):
             raise GistreeError(f"Parameter {name!r} must be {kind}, such as {default!r}, not {value!r}.")
     if not re.fullmatch(r"\w[\w.-]*", values.get("run", "sample")):
-        raise GistreeError(
-            f"Parameter 'run' names a folder: use letters, digits and -, not {values['run']!r}."
-        )
+        raise GistreeError(f"Parameter 'run' names a folder: use letters, digits and -, not {values['run']!r}.")
 
 
 def from_text(text: str, parameter: Parameter) -> Any:

@@ -49,8 +49,4 @@ def read_record(run: Path, step: str) -> Record | None:
 
 def outdated_upstream(run: Path, record: Record) -> list[str]:
     """The steps whose results are no longer the ones that this record's step read."""
-    return [
-        name
-        for name, then in record["upstream"].items()
-        if (read_record(run, name) or {}).get("result") != then
-    ]
+    return [name for name, then in record["upstream"].items() if (read_record(run, name) or {}).get("result") != then]

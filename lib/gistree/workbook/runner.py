@@ -29,9 +29,7 @@ def _versions() -> dict[str, str]:
 
 def _source(notebook: Path) -> str:
     """Outputs and prose are left out, so that saving a notebook in JupyterLab does not make it rerun."""
-    return digest_of(
-        ["".join(cell["source"]) for cell in read_json(notebook)["cells"] if cell["cell_type"] == "code"]
-    )
+    return digest_of(["".join(cell["source"]) for cell in read_json(notebook)["cells"] if cell["cell_type"] == "code"])
 
 
 def _why_run(plan: Plan, name: str, pending: list[str], versions: dict[str, str]) -> str | None:
@@ -42,16 +40,12 @@ def _why_run(plan: Plan, name: str, pending: list[str], versions: dict[str, str]
     checks = {
         "parameters changed": lambda: record["parameters"] == plan.values[name],
         "notebook changed": lambda: record["notebook"] == _source(plan.notebooks[name]),
-        "library changed": lambda: (
-            record["versions"] == versions and records.unchanged(record["code"], PACKAGE)
-        ),
+        "library changed": lambda: record["versions"] == versions and records.unchanged(record["code"], PACKAGE),
         "input changed": lambda: records.unchanged(record["inputs"], plan.workspace),
         "earlier step changed": lambda: (
             not (records.outdated_upstream(plan.run, record) or set(pending) & set(record["upstream"]))
         ),
-        "output missing or changed": lambda: records.unchanged(
-            record["outputs"] | record["exports"], plan.run
-        ),
+        "output missing or changed": lambda: records.unchanged(record["outputs"] | record["exports"], plan.run),
     }
     return next((reason for reason, holds in checks.items() if not holds()), None)
 
@@ -85,9 +79,7 @@ def _execute(plan: Plan, name: str) -> None:
             request_save_on_cell_execute=False,
         )
     except papermill.PapermillExecutionError as error:
-        raise GistreeError(
-            f"{name} failed. {error.ename}: {error.evalue}\nIts notebook is {executed}"
-        ) from error
+        raise GistreeError(f"{name} failed. {error.ename}: {error.evalue}\nIts notebook is {executed}") from error
     except DeadKernelError as error:
         raise GistreeError(f"{name} lost its kernel, often for lack of memory. See {executed}") from error
     finally:
@@ -109,18 +101,14 @@ def _run_steps(plan: Plan, force: bool, dry_run: bool) -> None:
             source, started = _source(notebook), time.monotonic()
             _execute(plan, name)
             if record := records.read_record(plan.run, name):
-                write_json(
-                    record | {"notebook": source, "versions": versions}, plan.run / name / records.DONE
-                )
+                write_json(record | {"notebook": source, "versions": versions}, plan.run / name / records.DONE)
             _write_manifest(plan.run)
             log.info("%34s done in %.0f s", "", time.monotonic() - started)
 
 
 def _write_manifest(run: Path) -> None:
     steps = {path.parent.name: read_json(path) for path in sorted(run.glob(f"*/{records.DONE}"))}
-    write_json(
-        {"format": records.FORMAT, "platform": platform.platform(), "steps": steps}, run / "manifest.json"
-    )
+    write_json({"format": records.FORMAT, "platform": platform.platform(), "steps": steps}, run / "manifest.json")
 
 
 def run(plan: Plan, force: bool = False, dry_run: bool = False) -> None:
@@ -133,6 +121,4 @@ def run(plan: Plan, force: bool = False, dry_run: bool = False) -> None:
         with FileLock(plan.run / ".lock", timeout=0):
             _run_steps(plan, force, dry_run)
     except Timeout as error:
-        raise GistreeError(
-            f"Another process is running {plan.run}. Wait, or choose `-p run NAME`."
-        ) from error
+        raise GistreeError(f"Another process is running {plan.run}. Wait, or choose `-p run NAME`.") from error

@@ -1,0 +1,59 @@
+"""Running the network over many examples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from gistree.outlining import metrics
+from gistree.outlining.outliner.decoding import DecodingConfig, Prediction, decode
+from gistree.outlining.outliner.examples import Example, by_length, collate
+from gistree.outlining.outliner.network import Batch, Network
+from gistree.tree import Outline
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Step probabilities for some examples, kept so that they can be decoded in many ways."""
+
+    examples: Sequence[Example]
+    batches: list[tuple[list[int], Tensor]]
+
+    @classmethod
+    @torch.no_grad()
+    def by(cls, network: Network, examples: Sequence[Example]) -> Self:
+        device = next(network.parameters()).device
+        batches = []
+        for members in by_length([len(example.labels) for example in examples]):
+            batch = Batch(*(tensor.to(device) for tensor in collate([examples[i] for i in members])))
+            batches.append((members, network(batch)))
+        return cls(examples, batches)
+
+    def decode(
+        self, config: DecodingConfig, sections: int | None = None, max_depth: int | None = None
+    ) -> list[Prediction]:
+        found: dict[int, Prediction] = {}
+        for members, log_steps in self.batches:
+            lengths = [len(self.examples[i].labels) for i in members]
+            found |= zip(members, decode(log_steps, lengths, config, sections, max_depth), strict=True)
+        return [found[i] for i in range(len(found))]
+
+    @property
+    def references(self) -> list[Outline]:
+        return [example.outline for example in self.examples if example.outline]
+
+    def cost(self, config: DecodingConfig) -> float:
+        """The one number that model selection lowers. JPL alone would reward nestings that no author writes."""
+        outlines = [prediction.outline for prediction in self.decode(config)]
+        pairs = zip(self.references, outlines, strict=True)
+        errors = [metrics.jpl(*pair) + 0.5 * metrics.appl(*pair) + 4 * metrics.pk(*pair) for pair in pairs]
+        return float(np.mean(errors)) + 3 * (1 - metrics.boundary_f1(self.references, outlines))
+
+    def gap_outcomes(self, config: DecodingConfig) -> NDArray[np.float64]:
+        """Two rows over all gaps: the confidence, and whether the author put a boundary there."""
+        pairs = zip(self.decode(config), self.references, strict=True)
+        return np.hstack([[found.confidence[1:], metrics.boundaries(reference)] for found, reference in pairs])
