@@ -18,9 +18,7 @@ class FakeOutliner:
         self.batches.append(documents)
         shared = [[i % 2 for i in range(len(document.paragraphs))] for document in documents]
         return [
-            SimpleNamespace(
-                outline=Outline.of([1] * len(row), row), confidence=tuple(1 - 0.9 * s for s in row)
-            )
+            SimpleNamespace(outline=Outline.of([1] * len(row), row), confidence=tuple(1 - 0.9 * s for s in row))
             for row in shared
         ]
 
@@ -34,10 +32,7 @@ class FakeSummarizer:
     def predict(self, documents, words=None, sentences=None, order=None):
         self.batches.append(documents)
         counts = [len(document.sentences) for document in documents]
-        return [
-            SimpleNamespace(indices=() if words == 1 else (n - 1, 0)[:n], confidence=(0.5,) * n)
-            for n in counts
-        ]
+        return [SimpleNamespace(indices=() if words == 1 else (n - 1, 0)[:n], confidence=(0.5,) * n) for n in counts]
 
 
 def install(monkeypatch):

@@ -59,9 +59,7 @@ def test_many_documents_go_through_in_batches_and_in_order(models, monkeypatch):
 
 
 def test_predicted_sections_are_used_only_where_there_are_no_headings(models):
-    essay, article = gistree.summarize_many(
-        [SAMPLES / "essay.txt", SAMPLES / "article.md"], predict_sections=True
-    )
+    essay, article = gistree.summarize_many([SAMPLES / "essay.txt", SAMPLES / "article.md"], predict_sections=True)
     seen = models.summarizer.batches[0][0]
     assert len(seen.top_sections()) == 6 and not seen.headings
     assert essay.sentences[0].section == gistree.outline(SAMPLES / "essay.txt").headings[-1]

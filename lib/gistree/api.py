@@ -174,6 +174,4 @@ def _sources(items: Inputs) -> Iterator[Source]:
 def _without_blanks(source: Source) -> Source:
     if source.document.outline or ("",) not in source.document.paragraphs:
         return source
-    return replace(
-        source, document=replace(source.document, paragraphs=tuple(filter(any, source.document.paragraphs)))
-    )
+    return replace(source, document=replace(source.document, paragraphs=tuple(filter(any, source.document.paragraphs))))

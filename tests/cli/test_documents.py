@@ -75,9 +75,7 @@ def test_an_empty_summary_says_why(run):
 
 
 def test_score_outlines_matches_by_id(run, tmp_path):
-    own = jsonl(
-        tmp_path / "own.jsonl", {"id": "a", "brackets": "[[xx][x]]"}, {"id": 2, "brackets": "[[x][x]]"}
-    )
+    own = jsonl(tmp_path / "own.jsonl", {"id": "a", "brackets": "[[xx][x]]"}, {"id": 2, "brackets": "[[x][x]]"})
     flat = {"id": "2", "depths": [0, 0], "shared": [0, 0]}
     found = jsonl(tmp_path / "found.jsonl", flat, {"id": "a", "brackets": "[[xx][x]]"})
     row = json.loads(run("score", "outlines", found, own, "--format", "json")[1])
@@ -91,9 +89,7 @@ def test_score_outlines_matches_by_id(run, tmp_path):
 def test_score_agrees_with_compare(run, tmp_path, command, task, metric):
     out = run(command, SAMPLES / "article.md", "--format", "json", "--compare")[1]
     (tmp_path / "found.jsonl").write_text(out)
-    row = json.loads(
-        run("score", task, tmp_path / "found.jsonl", SAMPLES / "article.md", "--format", "json")[1]
-    )
+    row = json.loads(run("score", task, tmp_path / "found.jsonl", SAMPLES / "article.md", "--format", "json")[1])
     assert row[metric] == pytest.approx(json.loads(out)["scores"][metric]) and row[metric] > 0
 
 

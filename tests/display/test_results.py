@@ -18,7 +18,8 @@ TEXT = f"""---\ntitle: Pipes\n---\n## Abstract\n\nThe gist.\n\n## Old [heading](
 Iron rusts.\n\n{CODE}\n
 Setext heading\n---\n\n{LIST}\n\n[link]: https://example.org\n
 | a | b |\n|---|---|\n| c | d |\n\n> Clay cracks.\n
-## Acknowledgments\n\nThanks to all.\n\n## Appendix\n\nLead poisons.\n\nCopper lasts.\n\n## References\n\nA book.\n"""
+## Acknowledgments\n\nThanks to all.\n\n## Appendix\n\nLead poisons.\n
+Copper lasts.\n\n## References\n\nA book.\n"""
 
 
 def outlined(source, brackets=None):
@@ -98,9 +99,7 @@ def test_markup_and_control_codes_in_a_document_stay_text(kind):
 
 
 def test_a_summary_names_sections_and_scores_against_the_abstract():
-    source = parse(
-        "Abstract: Clay cracks.\n\nAn opening.\n\n## Iron\n\nIron rusts.\n\n## Clay\n\nClay cracks.", "x"
-    )
+    source = parse("Abstract: Clay cracks.\n\nAn opening.\n\n## Iron\n\nIron rusts.\n\n## Clay\n\nClay cracks.", "x")
     assert Summary(source, (2, 0), (0.1, 0.2, 0.9)).to_dict()["sentences"] == [
         {"index": 2, "text": "Clay cracks.", "section": "Clay", "confidence": 0.9},
         {"index": 0, "text": "An opening.", "section": "", "confidence": 0.1},

@@ -42,9 +42,7 @@ def test_empty_and_missing_files(tmp_path, suffix):
 
 def test_a_folder_goes_on_past_bad_files_and_lines(tmp_path):
     (tmp_path / "a.md").write_text("")
-    (tmp_path / "b.jsonl").write_text(
-        '{"id": "x", "paragraphs": ["Hi."]}\n{oops\n\n{"id": "y", "paragraphs": ["Hi."]}'
-    )
+    (tmp_path / "b.jsonl").write_text('{"id": "x", "paragraphs": ["Hi."]}\n{oops\n\n{"id": "y", "paragraphs": ["Hi."]}')
     (tmp_path / "c.TXT").write_text("Hello.")
     for ignored in ("~$lock.docx", ".hidden.md", "photo.png"):
         (tmp_path / ignored).write_text("")

@@ -68,22 +68,16 @@ def test_docx_headings_come_from_styles(tmp_path):
     )
     space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     with ZipFile(tmp_path / "a.docx", "w") as archive:
-        archive.writestr(
-            "word/document.xml", f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>'
-        )
+        archive.writestr("word/document.xml", f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>')
     document = read(tmp_path / "a.docx")
     assert (document.headings, document.outline.brackets()) == (("Iron", "Lining", "Clay"), "[[x[x]][x]]")
 
 
 @pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
-@pytest.mark.parametrize(
-    ("writer", "suffix"), [("docx", "docx"), ("html", "html"), ("jats", "xml"), ("latex", "tex")]
-)
+@pytest.mark.parametrize(("writer", "suffix"), [("docx", "docx"), ("html", "html"), ("jats", "xml"), ("latex", "tex")])
 def test_what_pandoc_writes_reads_as_the_original(tmp_path, writer, suffix):
     copy, original = tmp_path / f"a.{suffix}", SAMPLES / "article.md"
-    subprocess.run(
-        ["pandoc", "-s", "--shift-heading-level-by=-1", "-t", writer, original, "-o", copy], check=True
-    )
+    subprocess.run(["pandoc", "-s", "--shift-heading-level-by=-1", "-t", writer, original, "-o", copy], check=True)
     found, expected = read(copy), read(original)
     assert (found.title, found.headings, found.outline) == (
         expected.title,
@@ -126,7 +120,7 @@ def test_latex_follows_inputs_in_its_folder_and_sets_floats_apart(tmp_path):
 
 def test_subtitles_become_timed_sentences():
     cues = "1\n00:00:01,000 --> 00:00:04,000\n<i>Good</i> evening. This\n\n2\n00:01:05,500 --> 00:01:09,000\n"
-    source = parse(cues + "Good evening. This\nis a talk. Welcome.\n", "x")
+    source = parse(cues.replace("\n", " \n") + "Good evening. This\nis a talk. Welcome.\n", "x")
     timed = [(block.seconds, block.text) for block in source.blocks]
     assert timed == [(1, "Good evening."), (1, "This is a talk."), (65, "Welcome.")] and source.unbroken
     assert read_source(SAMPLES / "talk.vtt").document.sentences[-1] == "Thank you."

@@ -26,7 +26,7 @@ def test_the_sample_article():
         "\n".join(TEXTS),
         "\n \n\n".join(textwrap.fill(text, 72) for text in TEXTS),
         "\n".join(textwrap.fill(text, 72, initial_indent="    ") for text in TEXTS),
-        "\n".join(textwrap.fill(text, 80) for text in TEXTS),
+        "\n".join(textwrap.fill(text, 72) for text in TEXTS),
         "\n\n".join("\n".join(paragraph) for paragraph in ARTICLE.paragraphs[:9]),
     ],
     ids=["blank lines", "one a line", "wrapped", "indented", "wrapped only", "a sentence a line"],
@@ -40,9 +40,9 @@ def test_every_layout_of_plain_text_gives_the_same_paragraphs(tmp_path, text, en
 def test_text_without_breaks_is_cut_between_sentences_or_runs_of_words():
     source = parse(" ".join(ARTICLE.sentences), "x")
     assert source.unbroken and source.document.paragraph_texts == list(ARTICLE.sentences)
-    speech = " ".join(["and so we went on"] * 100)
+    speech = " ".join(["and so we went on"] * 200)
     pieces = parse(speech, "x").document.paragraph_texts
-    assert len(pieces) == 20 and " ".join(pieces) == speech
+    assert len(pieces) == 40 and " ".join(pieces) == speech
 
 
 def test_one_short_paragraph_stays_whole():
@@ -145,3 +145,8 @@ def test_jats_resolves_no_entities(tmp_path):
     document = read(tmp_path / "a.xml")
     assert document.paragraph_texts == ["Pages 1–2 &other;.", "Deeper."]
     assert (document.title, document.abstract, document.headings) == ("Pipes", ("The gist.",), ("One", "Two"))
+
+
+def test_invisible_characters_change_nothing():
+    text = "\x1b[1m#\xa0Pipes\x1b[0m\n\nIron pipes rust\0 in wet ground.\n"
+    assert parse(text, "x").document == parse("# Pipes\n\nIron pipes rust in wet ground.", "x").document

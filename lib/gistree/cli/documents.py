@@ -1,6 +1,8 @@
 """`gistree outline` and `gistree summarize`."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable, Iterator
@@ -24,15 +26,9 @@ def add_commands(subparsers: Any) -> None:
 
     summarize = _add(subparsers, "summarize", "pick the key sentences of documents", "abstract", _summarize)
     length = summarize.add_mutually_exclusive_group()
-    length.add_argument(
-        "--words", type=_count, metavar="N", help="at most N words (default: the model's choice)"
-    )
-    length.add_argument(
-        "--sentences", type=_count, metavar="N", help="exactly N sentences, if there are as many"
-    )
-    summarize.add_argument(
-        "--order", choices=["learned", "source", "confidence"], help="order of the sentences"
-    )
+    length.add_argument("--words", type=_count, metavar="N", help="at most N words (default: the model's choice)")
+    length.add_argument("--sentences", type=_count, metavar="N", help="exactly N sentences, if there are as many")
+    summarize.add_argument("--order", choices=["learned", "source", "confidence"], help="order of the sentences")
     summarize.add_argument(
         "--predict-sections",
         action="store_true",
@@ -104,6 +100,8 @@ def _sources(paths: list[str], on_error: "OnError") -> Iterator["Source"]:
 def _print(results: Iterator["Result"], args: argparse.Namespace) -> None:
     from gistree.display.result import page
 
+    gc.set_threshold(200_000)  # collecting while torch loads, and again at exit, is a third of a short run
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     if args.format == "html":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gistree.corpora.papers import sentences_of as sentences_of
+from gistree.corpora.papers import sentences_of
 from gistree.errors import GistreeError
 from gistree.files import read_lines
 from gistree.outlining import scores as outline_scores
@@ -21,9 +21,7 @@ def score_outlines(predicted: Path, reference: Path) -> dict[str, float]:
     ids, references, predictions = _paired(predicted, reference, _outline)
     for key, own, found in zip(ids, references, predictions, strict=True):
         if len(own) != len(found):
-            raise GistreeError(
-                f"{key} has {len(found)} paragraphs in {predicted} but {len(own)} in {reference}."
-            )
+            raise GistreeError(f"{key} has {len(found)} paragraphs in {predicted} but {len(own)} in {reference}.")
     return outline_scores.aggregate(outline_scores.score_articles(references, predictions))
 
 
@@ -45,9 +43,7 @@ def _outline(row: Row) -> Outline:
 
 
 def _summary(row: Row) -> tuple[str, ...]:
-    value = next(
-        (row[key] for key in ("sentences", "summary", "abstract", "abstract_text") if key in row), None
-    )
+    value = next((row[key] for key in ("sentences", "summary", "abstract", "abstract_text") if key in row), None)
     if isinstance(value, list | tuple):
         value = [item.get("text") if isinstance(item, dict) else item for item in value]
     return sentences_of(value, "sentences, summary or abstract")
@@ -86,7 +82,5 @@ def _paired(
     found, own = _labels(predicted, label), _labels(reference, label)
     if unmatched := sorted(found.keys() ^ own.keys()):
         lacking = reference if unmatched[0] in found else predicted
-        raise GistreeError(
-            f"{lacking} lacks {unmatched[0]!r}. Both sides need the same ids; {len(unmatched)} differ."
-        )
+        raise GistreeError(f"{lacking} lacks {unmatched[0]!r}. Both sides need the same ids; {len(unmatched)} differ.")
     return list(own), list(own.values()), [found[key] for key in own]

@@ -47,10 +47,7 @@ def _acronym(token: str) -> bool:
 
 def draft_headings(document: Document, outline: Outline) -> tuple[str, ...]:
     """Up to two phrases for each section, sharing no word with the headings around it."""
-    found = [
-        [phrase for sentence in paragraph for phrase in _phrases(sentence)]
-        for paragraph in document.paragraphs
-    ]
+    found = [[phrase for sentence in paragraph for phrase in _phrases(sentence)] for paragraph in document.paragraphs]
     everywhere = Counter(key for phrases in found for key, _, _ in phrases)
     headings: list[str] = []
     path: list[set[str]] = []
@@ -71,9 +68,7 @@ def draft_headings(document: Document, outline: Outline) -> tuple[str, ...]:
     return tuple(headings)
 
 
-def _ranked(
-    paragraphs: list[list[tuple[Key, str, float]]], everywhere: Counter[Key]
-) -> list[tuple[Key, str, float]]:
+def _ranked(paragraphs: list[list[tuple[Key, str, float]]], everywhere: Counter[Key]) -> list[tuple[Key, str, float]]:
     weights: dict[Key, float] = {}
     counts, texts = Counter[Key](), dict[Key, str]()
     for number, phrases in enumerate(paragraphs):

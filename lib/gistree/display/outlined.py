@@ -78,9 +78,7 @@ class Outlined(Result):
 
     def to_markdown(self) -> str:
         """The document with the draft headings in it. Its own headings become bold lines."""
-        named = [
-            (s.start, s.depth, f"{s.heading} ({s.time})" if s.time else s.heading) for s in self.sections
-        ]
+        named = [(s.start, s.depth, f"{s.heading} ({s.time})" if s.time else s.heading) for s in self.sections]
         return with_headings(self.source, named)
 
     def _fields(self) -> dict[str, Any]:

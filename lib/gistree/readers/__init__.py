@@ -26,6 +26,7 @@ _FORMATS = {
 }
 _READERS = {suffix: reader for reader, suffixes in _FORMATS.items() for suffix in suffixes}
 SUFFIXES = tuple(_READERS)
+_INVISIBLE = re.compile(r"\0|\x1b\[[\d;]*m")  # padding and terminal colours
 _STARTS = {
     "html": r"(?i)\s*<(?:!doctype html|html)",
     "subtitles": r"\s*(?:WEBVTT|\d+ *\n[\d:,. ]+-->)",
@@ -70,24 +71,19 @@ def parse(content: str | bytes, name: str, reader: str = "") -> Source:
     if isinstance(content, str):
         limits.check(name, len(content), "characters")
         limits.check(name, content.count("\n"), "lines")
-        if "\0" in content[:1000]:
+        if content[:1000].count("\0") > len(content[:1000]) / 20:
             raise GistreeError(f"{name} is binary or UTF-16, not UTF-8 text. Save it again as UTF-8.")
+        content = _INVISIBLE.sub("", content).replace("\xa0", " ")
         reader = reader or next((key for key, start in _STARTS.items() if re.match(start, content)), "plain")
     try:
         blocks = list(import_module(f"{__name__}.{reader}").blocks(content, name))
     except GistreeError:
         raise
     except ModuleNotFoundError as error:
-        raise GistreeError(
-            f"Reading {name} needs {error.name}. Run: pip install 'gistree[formats]'"
-        ) from error
+        raise GistreeError(f"Reading {name} needs {error.name}. Run: pip install 'gistree[formats]'") from error
     except Exception as error:  # each library fails in its own ways on a damaged file
-        cause = (
-            "nested too deeply" if isinstance(error, RecursionError) else " ".join(str(error).split())[:100]
-        )
-        raise GistreeError(
-            f"{name} is damaged or not what its name says ({cause}). Export it again."
-        ) from error
+        cause = "nested too deeply" if isinstance(error, RecursionError) else " ".join(str(error).split())[:100]
+        raise GistreeError(f"{name} is damaged or not what its name says ({cause}). Export it again.") from error
     return build(name, blocks)
 
 

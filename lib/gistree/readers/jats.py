@@ -13,14 +13,10 @@ _FLOATS = ("fig", "table-wrap", "disp-formula", "supplementary-material", "boxed
 
 
 def blocks(data: bytes, name: str = "") -> Iterator[Block]:
-    root = etree.fromstring(
-        data, etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
-    )
+    root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True))
     for entity in root.iter(etree.Entity):  # standard names such as &ndash; need no look-up
         entity.tail = html.unescape(entity.text) + (entity.tail or "")
-    etree.strip_elements(
-        root, "sub-article", "object-id", "tex-math", etree.Entity, etree.PI, with_tail=False
-    )
+    etree.strip_elements(root, "sub-article", "object-id", "tex-math", etree.Entity, etree.PI, with_tail=False)
     if (body := root.find(".//body")) is None:
         raise GistreeError(f"{name} is not a JATS article with a <body>. Download the full text.")
     yield Block("title", _text(root.find(".//front//article-title")))

@@ -36,9 +36,7 @@ _MEANINGS = {
     **{"href": "%(2)s", "footnote": " (%(2)s)", "paragraph": "%(3)s ", "item": "\0"},
 }
 _WORDS = latex2text.get_default_latex_context_db()
-_WORDS.add_context_category(
-    "gistree", [latex2text.MacroTextSpec(*m) for m in _MEANINGS.items()], prepend=True
-)
+_WORDS.add_context_category("gistree", [latex2text.MacroTextSpec(*m) for m in _MEANINGS.items()], prepend=True)
 _to_text = latex2text.LatexNodes2Text(_WORDS).nodelist_to_text
 
 
@@ -78,9 +76,7 @@ def _argument(macro: Any) -> str:
 
 def _stands_alone(node: Any) -> bool:
     display = getattr(node, "displaytype", "") == "display"
-    holds_heading = any(
-        getattr(n, "macroname", "") in _LEVELS for n in [node, *getattr(node, "nodelist", [])]
-    )
+    holds_heading = any(getattr(n, "macroname", "") in _LEVELS for n in [node, *getattr(node, "nodelist", [])])
     return display or holds_heading or hasattr(node, "environmentname")
 
 

@@ -115,24 +115,18 @@ def _classified(paragraphs: list[list[_Line]]) -> Iterator[Block]:
     typewritten = mode(line.face for lines in paragraphs for line in lines) == "code"
     later_sizes = {lines[0].size for lines in paragraphs[6:]}
     texts = [" ".join(line.text for line in lines) for lines in paragraphs]
-    abstract = next(
-        (i for i, text in enumerate(texts[:30]) if re.match(r"(?i)abstract($|\s*[.:—])", text)), -1
-    )
+    abstract = next((i for i, text in enumerate(texts[:30]) if re.match(r"(?i)abstract($|\s*[.:—])", text)), -1)
     for i, (text, lines) in enumerate(zip(texts, paragraphs, strict=True)):
         size, face = lines[0].size, lines[0].face
         stands_out = size > body * 1.08 or (face == "bold" and size >= body and not text.endswith("."))
         number = _NUMBERED.match(text)
-        byline = (
-            i < 6 < len(texts) and size > body and not number and size not in later_sizes and i != abstract
-        )
+        byline = i < 6 < len(texts) and size > body and not number and size not in later_sizes and i != abstract
         if i < 3 and size == ranked[0] > body and not number and i != abstract:
             yield Block("heading", text, level=1)
         elif i < abstract or byline or _CONTENTS_LINE.search(text) or not is_prose(text):
             yield Block("aside", text)
         elif stands_out and len(lines) <= 2 and i != abstract:
-            yield Block(
-                "heading", text, level=2 + 3 * ranked.index(size) + (number[1].count(".") if number else 0)
-            )
+            yield Block("heading", text, level=2 + 3 * ranked.index(size) + (number[1].count(".") if number else 0))
         elif face == "code" and not typewritten:
             yield markdown.code("\n".join(line.text for line in lines))
         else:
@@ -153,9 +147,7 @@ def _mended(found: list[Block]) -> list[Block]:
     for block in found:
         before = "" if last is None or block.kind != "text" else blocks[last].text
         item = _BULLET.match(before) and _BULLET.match(block.text)
-        if last is not None and (
-            item or (before and block.text[0].islower() and not SENTENCE_END.search(before))
-        ):
+        if last is not None and (item or (before and block.text[0].islower() and not SENTENCE_END.search(before))):
             blocks[last] = Block("text", before + ("\n" if item else " ") + block.text)
         else:
             last = {"text": len(blocks), "aside": last}.get(block.kind)

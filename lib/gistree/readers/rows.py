@@ -31,9 +31,7 @@ def parse(line: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         row = None
     if not isinstance(row, dict):
-        raise GistreeError(
-            f"{line.strip()[:40]!r} is not a valid JSON object. Write one whole object on each line."
-        )
+        raise GistreeError(f"{line.strip()[:40]!r} is not a valid JSON object. Write one whole object on each line.")
     return row
 
 

@@ -92,9 +92,7 @@ def build(name: str, found: Iterable[Block]) -> Source:
         blocks, unbroken = [part for block in blocks for part in _by_sentence(block)], True
         limits.check(name, len(_where(blocks, "text")), "paragraphs")
     title = next((block.text for block in blocks if block.kind == "title"), "")
-    abstract = "\n".join(
-        _RUN_IN_ABSTRACT.sub("", block.text, 1) for block in blocks if block.kind == "abstract"
-    )
+    abstract = "\n".join(_RUN_IN_ABSTRACT.sub("", block.text, 1) for block in blocks if block.kind == "abstract")
     body = [
         Heading(block.level, block.text) if block.kind == "heading" else _sentences(block.text)
         for block in blocks
@@ -113,9 +111,7 @@ def short_sentences(text: str) -> list[str]:
     for sentence in split_sentences(text):
         words = sentence.split()
         count = len(words) // 25 if len(words) > _LONGEST_SENTENCE else 1
-        pieces += [
-            " ".join(words[len(words) * i // count : len(words) * (i + 1) // count]) for i in range(count)
-        ]
+        pieces += [" ".join(words[len(words) * i // count : len(words) * (i + 1) // count]) for i in range(count)]
     return pieces
 
 

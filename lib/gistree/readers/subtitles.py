@@ -11,10 +11,10 @@ from gistree.readers.source import Block, short_sentences
 
 
 def blocks(text: str, name: str) -> Iterator[Block]:
-    text = text.lstrip()
+    text = "\n".join(map(str.strip, text.strip().split("\n")))
     lines: list[str] = []
     times: list[int] = []
-    for cue in webvtt.from_buffer(StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt"):
+    for cue in webvtt.from_buffer(StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt").captions:
         for line in filter(None, map(str.strip, cue.text.splitlines())):
             if [line] != lines[-1:]:  # rolling captions show each line twice
                 lines.append(line)
