@@ -51,7 +51,8 @@ def cached_examples(documents: Sequence[Document], encoder: TransformerEncoder, 
 
     def example(document: Document) -> Example:
         texts = document.paragraph_texts
-        return Example(views.path(texts), cues[texts].filename, _labels(document), document.tree)
+        cues[texts]  # encodes this document on its own, which `fill` would not
+        return Example(views.path(texts), cues.path(texts), _labels(document), document.tree)
 
     return map_sharded(example, documents)
 
@@ -77,7 +78,7 @@ def collate(examples: Sequence[Example]) -> Batch:
     cues = [load(example.cues) for example in examples]
     return Batch(
         padded([load(example.views) for example in examples]),
-        *(padded([rows[name] for rows in cues]) for name in ("tokens", "length", "overlaps")),
+        **{name: padded([rows[name] for rows in cues]) for name in ("tokens", "length", "overlaps")},
         mask=padded([np.ones(len(rows), bool) for rows in cues]),
         labels=padded([example.labels for example in examples]).long(),
     )

@@ -1,7 +1,7 @@
 """The outliner's network: P(shared, depth | previous depth) at every gap."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -32,10 +32,10 @@ class NetworkConfig:
 
     dim: int = 384
     vocabulary: int = 30522
-    token_dim: int = 48
+    token_dim: int = 64
     width: int = 256
     hidden: int = 160
-    dropout: float = 0.2
+    dropout: float = 0.25
     members: int = 1
     words: bool = True
     overlaps: bool = True
@@ -72,7 +72,7 @@ def _measures(batch: Batch) -> Tensor:
         pairs = [(whole, other) for other in before] + [(whole, whole[:, :1]), (wording, _previous(wording))]
         pairs += [(opening, _previous(other)) for other in (whole, opening, close)] + [(whole, _previous(close))]
         pairs += [(opening, after[1]), (after[1], before[0])]
-        pairs += [(sum(before[:k]) / k, sum(after[:k]) / k) for k in (2, 4)]
+        pairs += [(torch.stack(before[:k]).mean(0), torch.stack(after[:k]).mean(0)) for k in (2, 4)]
         columns += [3 * (a * b).sum(-1, keepdim=True) for a, b in pairs]
     return torch.cat(columns, -1)
 
@@ -84,7 +84,7 @@ class _Member(nn.Module):
         width, hidden, token_dim = config.width, config.hidden, config.token_dim
         self.dropout = nn.Dropout(config.dropout)
         self.views = nn.Linear(VIEWS * config.dim, width)
-        self.tokens = nn.ModuleList(nn.Embedding(n, token_dim) for n in (config.vocabulary, REPEAT_CODES, KIND_CODES))
+        self.repeats, self.kinds = nn.Embedding(REPEAT_CODES, token_dim), nn.Embedding(KIND_CODES, token_dim)
         self.places = nn.Parameter(torch.zeros(FIRST + LAST, token_dim))
         self.phrases = nn.Linear(2 * token_dim, 2 * token_dim)
         self.words = nn.Linear(8 * token_dim, width)
@@ -98,22 +98,23 @@ class _Member(nn.Module):
         self.mix = nn.Linear(4 * hidden + width, width)
         self.steps = nn.Linear(width, _SIZE**3 + _SIZE)
         self.headings = nn.Linear(2 * hidden, 2 * HEADING_CLASSES)
-        for table in self.tokens:
-            nn.init.normal_(table.get_parameter("weight"), std=0.3)
+        for table in (self.repeats, self.kinds):
+            nn.init.normal_(table.weight, std=0.3)
 
-    def _read_words(self, tokens: Tensor) -> Tensor:
+    def _read_words(self, vectors: Tensor, tokens: Tensor) -> Tensor:
         """Pairs of tokens, pooled over the first words, the rest of the opening and the close."""
-        x = sum((table(codes) for table, codes in zip(self.tokens, tokens.unbind(-1), strict=True)), self.places)
-        x = x.to(torch.get_autocast_dtype(x.device.type)) if torch.is_autocast_enabled(x.device.type) else x
+        x = vectors + self.repeats(tokens[..., 1]) + self.kinds(tokens[..., 2]) + self.places
         phrases = self.phrases(x.unflatten(1, (-1, 2)).flatten(2)).relu()
         first, early, late, close = phrases.split([1, 3, FIRST // 2 - 4, LAST // 2], 1)
         return self.words(torch.cat([first[:, 0], early.mean(1), late.mean(1), close.mean(1)], -1))
 
-    def forward(self, batch: Batch, measures: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: Batch, measures: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor]:
         mask = batch.mask
-        x = self.views(batch.views.flatten(2).float() * self.config.dim**0.5 / 2)
+        views = batch.views.flatten(2)
+        kept = self.dropout(torch.ones_like(views[:, :1], dtype=torch.float))  # one mask for a whole document
+        x = self.views(views * (kept * self.config.dim**0.5 / 2))
         if self.config.words:
-            x = x + self._read_words(batch.tokens.flatten(0, 1)).view_as(x)
+            x = x + self._read_words(vectors, batch.tokens.flatten(0, 1)).view_as(x)
         x = self.dropout(self.norm(x))
         asks, offers = self.match(x).chunk(2, -1)
         measures = gelu(self.measures(torch.cat([measures, batch.overlaps * self.config.overlaps * 2], -1)))
@@ -140,8 +141,8 @@ class _Member(nn.Module):
         log_steps = logits.unflatten(-1, (_SIZE, -1)).log_softmax(-1).unflatten(-1, before.shape[1:])
         return log_steps, x
 
-    def loss(self, batch: Batch, measures: Tensor) -> Tensor:
-        log_steps, states = self(batch, measures)
+    def loss(self, batch: Batch, measures: Tensor, vectors: Tensor) -> Tensor:
+        log_steps, states = self(batch, measures, vectors)
         shared, depth = batch.labels[..., 0], batch.labels[..., 1]
         step = (pad(depth, (1, -1)) * _SIZE + shared) * _SIZE + depth
         losses = -log_steps.flatten(2).gather(2, step[..., None])[..., 0]
@@ -156,26 +157,21 @@ class _Member(nn.Module):
 class Network(nn.Module):
     """An ensemble of members that read the same frozen vectors."""
 
-    def __init__(self, config: NetworkConfig, word_vectors: Tensor | None = None) -> None:
-        """`word_vectors` (vocabulary, token_dim) start the token tables."""
+    def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.config = config
-        members = [_Member(config) for _ in range(config.members)]
-        for member in members if word_vectors is not None else []:
-            member.tokens[0].load_state_dict({"weight": word_vectors})
-        self.members = nn.ModuleList(members)
+        self.token_vectors = nn.Embedding.from_pretrained(torch.zeros(config.vocabulary, config.token_dim))
+        self.members = nn.ModuleList(_Member(config) for _ in range(config.members))
+
+    def _inputs(self, batch: Batch) -> tuple[Batch, Tensor, Tensor]:
+        return batch, _measures(batch), self.token_vectors(batch.tokens[..., 0].flatten(0, 1))
 
     def forward(self, batch: Batch) -> Tensor:
         """Log-probabilities of shape (batch, paragraph, previous depth, shared, depth)."""
-        measures = _measures(batch)
-        return (
-            torch.stack([member(batch, measures)[0] for member in self.members])
-            .mean(0)
-            .flatten(-2)
-            .log_softmax(-1)
-            .unflatten(-1, (_SIZE, _SIZE))
-        )
+        inputs = self._inputs(batch)
+        mean = torch.stack([member(*inputs)[0] for member in self.members]).mean(0)
+        return mean.flatten(-2).log_softmax(-1).view_as(mean)
 
     def loss(self, batch: Batch) -> Tensor:
-        measures = _measures(batch)
-        return torch.stack([member.loss(batch, measures) for member in self.members]).sum()
+        inputs = self._inputs(batch)
+        return torch.stack([cast(_Member, member).loss(*inputs) for member in self.members]).sum()

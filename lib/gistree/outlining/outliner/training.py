@@ -15,20 +15,22 @@ from gistree.outlining.outliner.scoring import Scored
 from gistree.training.fit import FitConfig, fit
 
 _COSTS = {
-    "depth": (0.1, 0.25, 0.5, 1.0, 2.0),
+    "depth": (0.03, 0.06, 0.12, 0.25, 0.5),
     "boundary": (0.5, 1.0, 2.0, 4.0, 8.0),
-    "threshold": (0.35, 0.4, 0.45, 0.5, 0.55),
+    "threshold": (0.25, 0.3, 0.35, 0.4, 0.45, 0.5),
     "top": (0.0, 0.5, 1.0, 2.0, 4.0),
-    "surprise": (0.02, 0.05, 0.1, 0.2, 0.4),
+    "surprise": (0.01, 0.02, 0.05, 0.1, 0.2),
 }
 
 
 def new_network(config: NetworkConfig, encoder: TransformerEncoder) -> Network:
-    """An untrained network whose token tables start from the main directions of the encoder's."""
+    """An untrained network whose fixed token vectors are the main directions of the encoder's."""
     table = encoder.model.get_input_embeddings().weight.detach().float().cpu()
     vectors = torch.pca_lowrank(table, min(config.token_dim, *table.shape))[0]
     config = replace(config, dim=encoder.model.config.hidden_size, vocabulary=len(table), token_dim=vectors.shape[1])
-    return Network(config, vectors / vectors.std() / 2)
+    network = Network(config)
+    network.token_vectors.weight.copy_(vectors / vectors.std() / 2)
+    return network
 
 
 def fit_network(
