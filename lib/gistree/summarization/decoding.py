@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from gistree.document import Document
 from gistree.summarization.oracles import WORD_LIMIT
 
 
-def take_words(
-    confidence: Tensor, words: Tensor, mask: Tensor, limit: int = WORD_LIMIT
-) -> tuple[Tensor, Tensor]:
+def take_words(confidence: Tensor, words: Tensor, mask: Tensor, limit: int = WORD_LIMIT) -> tuple[Tensor, Tensor]:
     """Section 4.4.1: take sentences by falling confidence, up to and including the one that passes `limit`.
 
     Returns the ranking of the (batch, sentence) inputs, and which of its places are taken.
@@ -24,9 +23,10 @@ def take_words(
 
 
 def select(
-    confidences: Sequence[NDArray[Any]], words: Sequence[NDArray[Any]], limit: int = WORD_LIMIT
+    confidences: Sequence[NDArray[Any]], documents: Sequence[Document], limit: int = WORD_LIMIT
 ) -> list[list[int]]:
     """`take_words` for one array per paper: each summary's sentences, most confident first."""
+    words = [[len(sentence.split()) for sentence in document.sentences] for document in documents]
     confidence, lengths = (
         pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=-1)
         for rows in (confidences, words)

@@ -25,9 +25,7 @@ def _check(reference: Sequence[str], summary: Sequence[str]) -> None:
         raise GistreeError("ROUGE takes lists of sentences, not a string. Use gistree.text.split_sentences.")
 
 
-def rouge(
-    reference: Sequence[str], summary: Sequence[str], types: tuple[str, ...] = ROUGE_TYPES
-) -> dict[str, float]:
+def rouge(reference: Sequence[str], summary: Sequence[str], types: tuple[str, ...] = ROUGE_TYPES) -> dict[str, float]:
     """`rouge-score`'s stemmed F1. A reference mostly in another script is read as Unicode words instead."""
     _check(reference, summary)
     texts = ("\n".join(sentence.replace("\n", " ") for sentence in text) for text in (reference, summary))
@@ -51,9 +49,7 @@ def sentence_rouge(reference: Sequence[str], summary: Sequence[str]) -> dict[str
     return _weighted(reference, summary, np.eye(len(reference), len(summary)))
 
 
-def weighted_rouge(
-    reference: Sequence[str], summary: Sequence[str], width: float = KERNEL_WIDTH
-) -> dict[str, float]:
+def weighted_rouge(reference: Sequence[str], summary: Sequence[str], width: float = KERNEL_WIDTH) -> dict[str, float]:
     """Section 6.3: all pairs of sentences, weighted by a Gaussian of the gap between relative positions.
 
     Each reference sentence's weights sum to 1. The result is divided by the reference's own score, so that

@@ -29,9 +29,7 @@ def score_papers(
     return pd.DataFrame(rows)
 
 
-def score_picks(
-    documents: Sequence[Document], picks: Sequence[Sequence[int]], weighted: bool = True
-) -> pd.DataFrame:
+def score_picks(documents: Sequence[Document], picks: Sequence[Sequence[int]], weighted: bool = True) -> pd.DataFrame:
     """`score_papers` for summaries given as sentence indices, with each paper's id and length."""
     about, references, summaries = [], [], []
     for document, indices in zip(documents, picks, strict=True):
