@@ -53,6 +53,7 @@ def elastic(reference: Outline, predicted: Outline, alpha: float = 0.5) -> float
 
 def edit(reference: Outline, predicted: Outline) -> int:
     """Levenshtein distance between the bracket strings."""
+    _check(reference, predicted)
     return Levenshtein.distance(reference.brackets(), predicted.brackets())
 
 
@@ -69,9 +70,7 @@ def f1_of_counts(counts: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.divide(2 * counts[..., 0], total, out=np.ones_like(total), where=total > 0)
 
 
-def boundary_f1(
-    references: Sequence[Outline], predictions: Sequence[Outline], level: int | None = None
-) -> float:
+def boundary_f1(references: Sequence[Outline], predictions: Sequence[Outline], level: int | None = None) -> float:
     """F1 over all gaps of a corpus."""
     counts = [boundary_counts(*pair, level) for pair in zip(references, predictions, strict=True)]
     return float(f1_of_counts(np.sum(counts, axis=0, dtype=float)))

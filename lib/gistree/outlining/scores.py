@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from gistree.outlining import metrics
 from gistree.statistics import estimate, paired_p
@@ -28,9 +30,7 @@ def score_articles(references: Sequence[Outline], predictions: Sequence[Outline]
         row["elastic"] = (row["jpl"] + row["appl"]) / 2
         row["flat_jpl"] = metrics.jpl(reference, Outline.flat(len(reference)))
         for level in (None, *LEVELS):
-            row |= zip(
-                _count_columns(level), metrics.boundary_counts(reference, predicted, level), strict=True
-            )
+            row |= zip(_count_columns(level), metrics.boundary_counts(reference, predicted, level), strict=True)
         rows.append(row)
     return pd.DataFrame(rows)
 
@@ -53,3 +53,13 @@ def aggregate(articles: pd.DataFrame) -> dict[str, float]:
         "p_vs_flat": paired_p(articles["jpl"], articles["flat_jpl"]),
         "articles": len(articles),
     }
+
+
+def jpl_by_group(articles: pd.DataFrame, column: str, groups: ArrayLike) -> pd.DataFrame:
+    """Each `model`'s JPL within `groups` of rows, which are named by their range of `column`."""
+    rows = []
+    for _, members in articles.groupby(np.asarray(groups)):
+        name = "–".join(map(str, sorted({members[column].min(), members[column].max()})))
+        for (model, family), scored in members.groupby(["model", "family"], sort=False):
+            rows.append([model, family, name, len(scored), *estimate(scored["jpl"])])
+    return pd.DataFrame(rows, columns=["model", "family", "group", "articles", "jpl", "jpl_low", "jpl_high"])
