@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-RESAMPLES = 2000
+RESAMPLES, _AT_ONCE = 2000, 200
 Statistic = Callable[[NDArray[np.float64]], NDArray[np.float64]]
 
 
@@ -25,8 +25,8 @@ class Estimate(NamedTuple):
 def _resampled(scores: ArrayLike, statistic: Statistic) -> tuple[float, NDArray[np.float64]]:
     rows = np.asarray(scores, float)
     random = np.random.default_rng(0)
-    means = [rows[random.integers(len(rows), size=len(rows))].mean(0) for _ in range(RESAMPLES)]
-    return float(statistic(rows.mean(0))), statistic(np.array(means))
+    draws = (random.integers(len(rows), size=(_AT_ONCE, len(rows))) for _ in range(RESAMPLES // _AT_ONCE))
+    return float(statistic(rows.mean(0))), statistic(np.concatenate([rows[draw].mean(1) for draw in draws]))
 
 
 def estimate(scores: ArrayLike, statistic: Statistic = np.asarray) -> Estimate:
