@@ -30,7 +30,7 @@ def trees_side_by_side(
 ) -> Figure:
     """Titled trees of one document. Paragraphs show their number and, given `texts`, their first words."""
     count = len(next(iter(trees.values())))
-    row, letters = min(_ROW, _TALLEST / count), 105 // len(trees)
+    row, letters = min(_ROW, _TALLEST / count), 90 // len(trees)
     labels = [f"{i + 1} {textwrap.shorten(texts[i], letters, placeholder='…') if texts else ''}" for i in range(count)]
     figure = Figure((PAGE, 0.6 + row * count))
     columns = max(60 / len(trees), 2 + max(tree.height for tree in trees.values()))
