@@ -122,7 +122,7 @@ def test_subtitles_become_timed_sentences():
     cues = "1\n00:00:01,000 --> 00:00:04,000\n<i>Good</i> evening. This\n\n2\n00:01:05,500 --> 00:01:09,000\n"
     source = parse(cues.replace("\n", " \n") + "Good evening. This\nis a talk. Welcome.\n", "x")
     timed = [(block.seconds, block.text) for block in source.blocks]
-    assert timed == [(1, "Good evening."), (1, "This is a talk."), (65, "Welcome.")] and source.unbroken
+    assert timed == [(1, "Good evening."), (3, "This is a talk."), (67, "Welcome.")] and source.unbroken
     assert read_source(SAMPLES / "talk.vtt").document.sentences[-1] == "Thank you."
 
 

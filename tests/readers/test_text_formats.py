@@ -150,3 +150,10 @@ def test_jats_resolves_no_entities(tmp_path):
 def test_invisible_characters_change_nothing():
     text = "\x1b[1m#\xa0Pipes\x1b[0m\n\nIron pipes rust\0 in wet ground.\n"
     assert parse(text, "x").document == parse("# Pipes\n\nIron pipes rust in wet ground.", "x").document
+
+
+def test_html_drops_permalinks_and_a_lone_h2_is_the_title():
+    document = parse(
+        '<title>Site</title><h2>Pipes</h2><h3>Iron<a href="#i">#</a></h3><p>It rusts.', "x", "html"
+    ).document
+    assert (document.title, document.headings) == ("Pipes", ("Iron",))

@@ -43,7 +43,7 @@ def _add(subparsers: Any, name: str, purpose: str, labels: str, handler: Callabl
     parser.add_argument("--format", choices=["text", "markdown", "html", "json"], default="text")
     parser.add_argument("--compare", action="store_true", help=f"score against each document's own {labels}")
     parser.add_argument("--model", metavar="DIR", help="a saved model instead of the shipped one")
-    parser.add_argument("--device", metavar="D", help="cpu, cuda, cuda:1 or mps (default: the best there is)")
+    parser.add_argument("--device", metavar="D", help="cpu, cuda or cuda:1 (default: a GPU if there is one)")
     parser.set_defaults(handler=handler)
     return parser
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from importlib.resources import files
+from sys import intern
 
 from gistree.document import Document
 from gistree.tree import Outline
@@ -16,11 +17,11 @@ _TOKEN = re.compile(r"[^\W\d_][\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*(?:[-'
 _INFLECTED = re.compile(r"\w{3}(?<!e)(?:ed|ly|est)$")
 _LONGEST = 40  # characters
 
-Key = tuple[str, ...]
+Phrase = tuple[str, str, float]  # key, text, and how much its neighbours suggest a noun phrase
 
 
-def _phrases(sentence: str) -> Iterator[tuple[Key, str, float]]:
-    """Runs of up to three content words: (key, text, how much its neighbours suggest a noun phrase)."""
+def _phrases(sentence: str) -> Iterator[Phrase]:
+    """Runs of up to three content words. Their strings are interned, since a book holds a million."""
     tokens = ["", *_TOKEN.findall(sentence), ""]
     lower = [token.lower().replace("’", "'") for token in tokens]
     content = [
@@ -38,7 +39,8 @@ def _phrases(sentence: str) -> Iterator[tuple[Key, str, float]]:
             weight *= 0.1 if _INFLECTED.search(lower[stop - 1]) else 1
             text = " ".join(tokens[start:stop])
             plain = text[0].lower() + text[1:] if start == 1 and text[1:].islower() else text
-            yield tuple(word.removesuffix("s") for word in lower[start:stop]), plain[:_LONGEST], weight
+            key = " ".join(word.removesuffix("s") for word in lower[start:stop])
+            yield intern(key), intern(plain[:_LONGEST]), weight
 
 
 def _acronym(token: str) -> bool:
@@ -58,9 +60,9 @@ def draft_headings(document: Document, outline: Outline) -> tuple[str, ...]:
         for key, text, score in ranked:
             if len(chosen) == 2 or (chosen and score < 0.5 * ranked[0][2]):
                 break
-            if taken.isdisjoint(key) and text.lower() not in used:
+            if taken.isdisjoint(key.split()) and text.lower() not in used:
                 chosen.append(text)
-                taken.update(key)
+                taken.update(key.split())
                 used.add(text.lower())
         path[depth - 1 :] = [taken]
         heading = ", ".join(chosen) or f"section {len(headings) + 1}"
@@ -68,9 +70,10 @@ def draft_headings(document: Document, outline: Outline) -> tuple[str, ...]:
     return tuple(headings)
 
 
-def _ranked(paragraphs: list[list[tuple[Key, str, float]]], everywhere: Counter[Key]) -> list[tuple[Key, str, float]]:
-    weights: dict[Key, float] = {}
-    counts, texts = Counter[Key](), dict[Key, str]()
+def _ranked(paragraphs: list[list[Phrase]], everywhere: Counter[str]) -> list[tuple[str, str, float]]:
+    """(key, text, score), best first."""
+    weights: dict[str, float] = {}
+    counts, texts = Counter[str](), dict[str, str]()
     for number, phrases in enumerate(paragraphs):
         for place, (key, text, weight) in enumerate(phrases):
             opening = 1 + (number == 0) * 10 / (10 + place)
@@ -78,8 +81,8 @@ def _ranked(paragraphs: list[list[tuple[Key, str, float]]], everywhere: Counter[
             counts[key] += 1
             texts.setdefault(key, text)
 
-    def score(key: Key) -> float:
-        recurs = 1 + 0.6 * (len(key) - 1) if counts[key] > 1 else 0.6
+    def score(key: str) -> float:
+        recurs = 1 + 0.6 * key.count(" ") if counts[key] > 1 else 0.6
         return math.log1p(weights[key]) * (counts[key] / everywhere[key]) ** 0.5 * recurs
 
     return sorted(((key, texts[key], score(key)) for key in weights), key=lambda row: -row[2])

@@ -14,7 +14,8 @@ def with_headings(source: Source, headings: list[tuple[int, int, str]]) -> str:
     parts: list[str] = []
     paragraph, label, own_heading = 0, None, None
     for block in source.blocks:
-        if block.markdown == WRITTEN or not (block.text or block.markdown):
+        repeated = block.kind == "title" and parts[:1] == [_other(block)]
+        if repeated or block.markdown == WRITTEN or not (block.text or block.markdown):
             continue
         if block.kind == "text":
             new = above[paragraph]

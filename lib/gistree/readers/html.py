@@ -25,6 +25,11 @@ def blocks(text: str, name: str) -> Iterator[Block]:
         tag.extract()
     regions = (page.select(selector) for selector in ("main, [role=main]", "article"))
     content = next((found[0] for found in regions if len(found) == 1), page)
+    for link in content.select(":is(h1, h2, h3, h4, h5, h6) a"):
+        if link.get_text().strip() in ("#", "¶", "§"):
+            link.extract()
+    if not content.h1 and len(second := content.select("h2")) == 1 and not second[0].find_previous("h3"):
+        second[0].name = "h1"  # the site's name took the first level
     if tab_title and not content.h1:
         yield Block("title", tab_title)
     for tag in content.select("h1.title")[:1]:
