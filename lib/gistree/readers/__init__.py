@@ -80,7 +80,9 @@ def parse(content: str | bytes, name: str, reader: str = "") -> Source:
     except GistreeError:
         raise
     except ModuleNotFoundError as error:
-        raise GistreeError(f"Reading {name} needs {error.name}. Run: pip install 'gistree[formats]'") from error
+        raise GistreeError(
+            f"Reading {name} needs {error.name}. In gistree's source folder, run: pip install '.[formats]'"
+        ) from error
     except Exception as error:  # each library fails in its own ways on a damaged file
         cause = "nested too deeply" if isinstance(error, RecursionError) else " ".join(str(error).split())[:100]
         raise GistreeError(f"{name} is damaged or not what its name says ({cause}). Export it again.") from error

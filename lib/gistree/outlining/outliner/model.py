@@ -39,7 +39,7 @@ class Outliner:
             encoder = TransformerEncoder(config["encoder"], device=device)
             decoding, trained_on = DecodingConfig(**config["decoding"]), config["trained_on"]
         except (KeyError, TypeError, RuntimeError) as error:
-            raise GistreeError(f"The outliner in {folder} does not match its config.json: {error}") from error
+            raise GistreeError(f"The outliner in {folder} does not match its config.json. Save it again.") from error
         return cls(encoder, network.to(pick_device(device)).eval(), decoding, trained_on)
 
     def save(self, folder: str | Path) -> None:
