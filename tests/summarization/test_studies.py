@@ -19,8 +19,8 @@ def test_reversing_costs_only_the_variants_that_see_order():
 
 def test_papers_without_headings_count_by_position_only():
     table = studies.pick_sources([paper(0), PLAIN], {"m": [[0, 11], [0, 1]]})
-    shares = {"1": 50, "6": 25, "10": 25, "introduction": 50, "conclusion": 50}
-    assert table.set_index("part").percent.to_dict() == shares
+    shares = {"1": 50, "6": 25, "10": 25, "introduction": 50, "conclusion": 50, "first": 50, "last": 50}
+    assert table[table.percent > 0].set_index("part").percent.to_dict() == shares
 
 
 def test_length_bins_are_equally_full():

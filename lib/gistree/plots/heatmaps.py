@@ -27,7 +27,7 @@ def _layout(sentences: pd.DataFrame) -> pd.DataFrame:
 def confidence_heatmaps(table: pd.DataFrame) -> Figure:
     """A panel per `model`, in the table's order, of `confidence` by `section` and `place`; dots mark `picked`.
 
-    Rows are labelled with `heading`, if the table has that column.
+    Each panel's colours span its own range. Rows are labelled with `heading`, if the table has that column.
     """
     panels = {model: _layout(rows) for model, rows in table.groupby("model", sort=False)}
     cells = next(iter(panels.values()))
@@ -40,13 +40,15 @@ def confidence_heatmaps(table: pd.DataFrame) -> Figure:
     colors = matplotlib.colormaps["Blues"].with_extremes(bad="white")
     for axes, (model, rows) in zip(grid, panels.items(), strict=False):
         values = np.full((height, width), np.nan)
-        values[rows.row, rows.column] = rows.confidence
+        low, high = rows.confidence.min(), rows.confidence.max()
+        values[rows.row, rows.column] = (rows.confidence - low) / (high - low) if high > low else high
         edges = np.arange(width + 1) + 0.5, np.arange(height + 1) - 0.5
         outlines = np.where(np.isnan(values).reshape(-1, 1), 0, (0.75, 0.75, 0.75, 1))
         mesh = axes.pcolormesh(*edges, values, cmap=colors, vmin=0, vmax=1, edgecolors=outlines, linewidth=0.15)
         picked = rows[rows.picked]
         axes.plot(picked.column + 1, picked.row, "o", markersize=2.8, mfc="white", mec="black", mew=0.6)
         axes.set_title(str(model), loc="left", pad=3)
+        axes.set_title(f"{low:.2f} to {high:.2f}", loc="right", pad=3, fontsize=6.5, color="0.35")
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0, labelsize=6)
     for axes in grid[len(panels) :]:
@@ -63,5 +65,7 @@ def confidence_heatmaps(table: pd.DataFrame) -> Figure:
     wrapped = f" (rows wrap after {width})" if cells.place.max() > width else ""
     figure.supxlabel(f"Sentence in its section{wrapped}; dots mark the summary", fontsize=8)
     figure.supylabel("Section", fontsize=8)
-    figure.colorbar(mesh, ax=grid, label="Confidence", shrink=min(1, 2.2 / figure.get_figheight()), pad=0.02)
+    bar = figure.colorbar(mesh, ax=grid, shrink=min(1, 2.2 / figure.get_figheight()), pad=0.02)
+    bar.set_ticks([0, 1], labels=["low", "high"])
+    bar.set_label("Confidence, within the panel's range", labelpad=-12)
     return figure

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, ScalarFormatter
+from matplotlib.ticker import NullLocator, ScalarFormatter
 
 from gistree.plots import style
 from gistree.plots.style import COLUMN, PAGE, styled
@@ -17,6 +17,8 @@ _LOOKS = {
     "LexRank": (style.ORANGE, "v"),
     "Ours": (style.OURS, "P"),
 }
+_SOURCES = {"heading": "Section, by heading", "place": "Section, by place", "tenth": "Tenth of the paper"}
+_SLANTED: dict = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
 _ORDER_MARKERS = {"confidence": "x", "source": "o", "learned": "s"}
 
 
@@ -99,7 +101,7 @@ def oracle_against_prediction(table: pd.DataFrame, model: str, metric: str) -> F
     ranked.plot(places, table.oracle, ".", color=style.BLACK, label="Greedy oracle")
     ranked.plot(places, table.prediction, color=color, label=model)
     ranked.set(xlabel="Papers, sorted by the prediction's score", ylabel=f"{metric_name(metric)} ↑")
-    ranked.legend(loc="upper left")
+    figure.legend(loc="outside upper center", ncols=2)
     paired.axline((0, 0), slope=1, color=style.GREY, linewidth=0.6, linestyle="--")
     paired.plot(table.prediction, table.oracle, ".", color=color)
     paired.set(xlabel=f"{model} {metric_name(metric)} ↑", ylabel="Oracle", xlim=ranked.get_ylim())
@@ -109,20 +111,20 @@ def oracle_against_prediction(table: pd.DataFrame, model: str, metric: str) -> F
 
 
 @styled()
-def source_shares(table: pd.DataFrame, kinds: tuple[str, ...]) -> Figure:
-    """From `studies.pick_sources`."""
+def source_shares(table: pd.DataFrame) -> Figure:
+    """From `studies.pick_sources`: bars for sections, lines for the tenths of a paper."""
     figure = Figure((PAGE, 2.5))
-    bars, lines = figure.subplots(1, 2)
-    width = 0.84 / table.model.nunique()
-    for i, (model, rows) in enumerate(table.groupby("model", sort=False)):
-        (color, marker), shares = _look(str(model)), rows.set_index("part").percent
-        places = np.arange(len(kinds)) - 0.42 + (i + 0.5) * width
-        bars.bar(places, shares.reindex(kinds, fill_value=0), width, color=color)
-        tenths = [shares.get(str(tenth), 0) for tenth in range(1, 11)]
-        lines.plot(range(1, 11), tenths, color=color, marker=marker, label=model)
-    bars.set_xticks(range(len(kinds)), [kind.capitalize() for kind in kinds])
-    bars.set(xlabel="Section, by its heading", ylabel="Share of picks (%)")
-    lines.set(xlabel="Tenth of the paper", ylabel="Share of picks (%)", xticks=range(1, 11), ylim=(0, None))
+    groups, width = table.groupby("by", sort=False), 0.84 / table.model.nunique()
+    for axes, (by, group) in zip(figure.subplots(1, len(groups), squeeze=False)[0], groups, strict=True):
+        for i, (model, rows) in enumerate(group.groupby("model", sort=False)):
+            (color, marker), places = _look(str(model)), np.arange(len(rows))
+            if by == "tenth":
+                axes.plot(places, rows.percent, color=color, marker=marker, label=model)
+            else:
+                axes.bar(places - 0.42 + (i + 0.5) * width, rows.percent, width, color=color)
+        axes.set_xticks(places, rows.part.str.capitalize(), **(_SLANTED if by == "heading" else {}))
+        axes.set(xlabel=_SOURCES[str(by)], ylim=(0, None))
+    figure.axes[0].set_ylabel("Share of picks (%)")
     figure.legend(loc="outside upper center", ncols=4)
     return figure
 
@@ -138,7 +140,7 @@ def length_curves(table: pd.DataFrame, metric: str) -> Figure:
         axes.vlines(x, rows.low, rows.high, color=color, linewidth=0.5)
         axes.plot(x, rows[metric], color=color, marker=marker, label=model)
     axes.set(xscale="log", xlabel="Paper length (sentences; median of each bin)", ylabel=f"{metric_name(metric)} ↑")
-    axes.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
+    axes.xaxis.set(major_formatter=ScalarFormatter(), minor_locator=NullLocator())
     axes.set_xticks(table.paper_sentences.round().unique())
     figure.legend(loc="outside upper center", ncols=3, columnspacing=1)
     return figure

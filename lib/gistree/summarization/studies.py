@@ -1,7 +1,9 @@
 """The analyses of sections 4.4.1 and 6.2, as tables."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -18,7 +20,11 @@ _HEADINGS = {
     "results": "result|discussion|experiment|evaluation",
     "methods": "method|model|approach|data|materials",
 }
-SECTION_KINDS = ("introduction", "methods", "results", "conclusion", "other")
+_PARTS = {
+    "heading": ["introduction", "methods", "results", "conclusion", "other"],
+    "place": ["first", "second", "middle", "last"],
+    "tenth": [str(tenth) for tenth in range(1, 11)],
+}
 
 
 def order_sensitivity(documents: Sequence[Document], picks: Picks, seed: int = 0) -> pd.DataFrame:
@@ -61,16 +67,26 @@ def sentence_table(document: Document) -> pd.DataFrame:
 
 
 def pick_sources(documents: Sequence[Document], picks: dict[str, Picks]) -> pd.DataFrame:
-    """Percent of each model's picks by kind of section (in papers that have some), and by tenth of the paper."""
-    rows = []
+    """Percent of each model's picks by tenth of the paper and, in papers with several sections, by section."""
+    counts: dict[str, dict[str, Counter[str]]] = {by: defaultdict(Counter) for by in _PARTS}
     for number, document in enumerate(documents):
-        kinds = [section_kind(heading) for heading, size in document.top_sections() for _ in range(size)]
-        for model, chosen in picks.items():
-            rows += [(model, "tenth", str(1 + 10 * i // len(kinds))) for i in chosen[number]]
-            rows += [(model, "section", kinds[i]) for i in chosen[number] if document.headings]
-    table = pd.DataFrame(rows, columns=["model", "by", "part"])
-    shares = table.groupby(["model", "by"], sort=False).part.value_counts(normalize=True)
-    return (100 * shares).reset_index(name="percent")
+        headings, sizes = zip(*document.top_sections(), strict=True)
+        parts = {"tenth": np.take(_PARTS["tenth"], 10 * np.arange(sum(sizes)) // sum(sizes))}
+        if len(sizes) > 1:
+            parts["heading"] = np.repeat(list(map(section_kind, headings)), sizes)
+            parts["place"] = np.repeat(
+                [*["first", "second", *["middle"] * len(sizes)][: len(sizes) - 1], "last"], sizes
+            )
+        for (by, names), (model, chosen) in product(parts.items(), picks.items()):
+            counts[by][model].update(names[list(chosen[number])])
+    rows = [
+        (by, model, part, 100 * found[part] / max(found.total(), 1))
+        for by, models in counts.items()
+        if any(set(found) - {"other"} for found in models.values())
+        for model, found in models.items()
+        for part in _PARTS[by]
+    ]
+    return pd.DataFrame(rows, columns=["by", "model", "part", "percent"])
 
 
 def by_length(papers: pd.DataFrame, metric: str = "rouge1", bins: int = 5) -> pd.DataFrame:
