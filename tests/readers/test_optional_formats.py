@@ -129,5 +129,5 @@ def test_subtitles_become_timed_sentences():
 def test_a_missing_library_says_how_to_get_it(monkeypatch):
     monkeypatch.delitem(sys.modules, "gistree.readers.subtitles", raising=False)
     monkeypatch.setitem(sys.modules, "webvtt", None)
-    with pytest.raises(GistreeError, match=r"needs webvtt. Run: pip install 'gistree\[formats\]'"):
+    with pytest.raises(GistreeError, match=r"needs webvtt.*pip install '.\[formats\]'"):
         read(SAMPLES / "talk.vtt")

@@ -76,7 +76,6 @@ def _execute(plan: Plan, name: str) -> None:
             kernel_manager_class=OwnKernel,
             cwd=plan.workspace,
             progress_bar={"leave": False, "desc": name, "disable": not sys.stderr.isatty()},
-            request_save_on_cell_execute=False,
         )
     except papermill.PapermillExecutionError as error:
         raise GistreeError(f"{name} failed. {error.ename}: {error.evalue}\nIts notebook is {executed}") from error
