@@ -78,7 +78,7 @@ class FastTextEncoder:
         rows, sizes, known, subwords = self._tables
         found = np.array([rows.get(word, -1) for word in texts], int)
         vectors = np.array(known[found])
-        for i in np.flatnonzero(found < 0):
+        for i in np.flatnonzero(found < 0).tolist():
             hashes = ft_ngram_hashes(texts[i], *sizes, len(subwords)) if len(subwords) else []
             vectors[i] = subwords[hashes].sum(0) / max(1, len(hashes))
         return vectors
