@@ -67,5 +67,5 @@ def confidence_heatmaps(table: pd.DataFrame) -> Figure:
     figure.supylabel("Section", fontsize=8)
     bar = figure.colorbar(mesh, ax=grid, shrink=min(1, 2.2 / figure.get_figheight()), pad=0.02)
     bar.set_ticks([0, 1], labels=["low", "high"])
-    bar.set_label("Confidence, within the panel's range", labelpad=-12)
+    bar.set_label("Confidence, within the panel's range")
     return figure

@@ -125,6 +125,7 @@ def source_shares(table: pd.DataFrame) -> Figure:
         axes.set_xticks(places, rows.part.str.capitalize(), **(_SLANTED if by == "heading" else {}))
         axes.set(xlabel=_SOURCES[str(by)], ylim=(0, None))
     figure.axes[0].set_ylabel("Share of picks (%)")
+    figure.align_xlabels()
     figure.legend(loc="outside upper center", ncols=4)
     return figure
 

@@ -48,7 +48,7 @@ def tokenize(sentences: Sequence[str], latin: bool = True) -> Tokens:
     vocabulary: dict[str, int] = defaultdict(count().__next__)
     stem_ids = np.fromiter(map(vocabulary.__getitem__, stems), np.int64, len(stems))
     real = ids > 0
-    return Tokens(stem_ids[ids[real] - 1], np.cumsum(~real)[real], list(vocabulary))
+    return Tokens(stem_ids[ids[real] - 1], np.cumsum(~real, dtype=np.int64)[real], list(vocabulary))
 
 
 class Overlap(NamedTuple):

@@ -25,7 +25,8 @@ _SAMPLE_PAPERS = 200
 def predict(model: nn.Module, papers: Examples) -> list[NDArray[np.float32]]:
     """A scorer's confidence, or a position decoder's position, for each sentence of each paper."""
     device, lengths = next(model.eval().parameters()).device, papers.lengths
-    waiting, outputs = np.argsort(lengths)[::-1].tolist(), {}
+    waiting = np.argsort(lengths)[::-1].tolist()
+    outputs: dict[int, NDArray[np.float32]] = {}
     while waiting:
         size = max(1, _BATCH_SENTENCES // lengths[waiting[0]])
         members, waiting = waiting[:size], waiting[size:]
