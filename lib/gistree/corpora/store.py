@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from gistree.document import Document
+from gistree.errors import GistreeError
 from gistree.files import atomic
 
 SPLITS = ("train", "validation", "test")
@@ -82,6 +83,14 @@ class Corpus:
     @classmethod
     def open(cls, folder: Path) -> Self:
         return cls(folder.name, *(DocumentStore.open(folder / f"{split}.jsonl") for split in SPLITS))
+
+
+def first_with(corpora: Sequence[Corpus], split: str) -> Corpus:
+    """The corpus that a run tunes on ("validation") or reports on ("test")."""
+    for corpus in corpora:
+        if len(getattr(corpus, split)):
+            return corpus
+    raise GistreeError(f"No corpus of this task has a {split} split. Name one, or give `all` more documents.")
 
 
 def pooled(corpora: Sequence[Corpus], split: str) -> DocumentStore:

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from gistree.corpora.store import Corpus
 from gistree.document import Document
 from gistree.errors import GistreeError
 from gistree.files import read_json, write_json
@@ -21,14 +20,6 @@ class Labels(NamedTuple):
     greedy: list[int]
     beam: list[int]
     exact: list[int]
-
-
-def first_with(corpora: Sequence[Corpus], split: str) -> Corpus:
-    """The corpus that a run tunes on ("validation") or reports on ("test")."""
-    for corpus in corpora:
-        if len(getattr(corpus, split)):
-            return corpus
-    raise GistreeError(f"No summary corpus has a {split} split. Name one, or give `all` more documents.")
 
 
 def label_paper(document: Document, beam_width: int = oracles.BEAM_WIDTH) -> Labels:
