@@ -1,35 +1,22 @@
 """Figures about our own outliner: other domains, the ablation and calibration."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from scipy.stats import beta
 
-from gistree.plots.style import BLUE, COLUMN, GREY, OURS, PAGE, styled
-
-_AXES = {
-    "jpl": "JPL (lower is better)",
-    "appl": "APPL (lower is better)",
-    "f1": "Boundary F1 (higher is better)",
-    "pk": "Pk (lower is better)",
-}
+from gistree.plots.outlines import score_panels
+from gistree.plots.style import BLUE, COLUMN, GREY, OURS, styled
 
 
 @styled()
 def score_rows(table: pd.DataFrame, label: str, flat: bool = False) -> Figure:
-    """One row for each value of `label` and one panel for each metric, with 95% intervals."""
-    figure = Figure((PAGE, 0.75 + 0.2 * len(table)))
-    panels = figure.subplots(1, len(_AXES), sharey=True)
-    y = np.arange(len(table))
-    for axes, (metric, title) in zip(panels, _AXES.items(), strict=True):
-        axes.hlines(y, table[f"{metric}_low"], table[f"{metric}_high"], color=OURS)
-        axes.plot(table[metric], y, "o", color=OURS, label="Our outliner")
-        axes.set_xlabel(title.replace(" (", "\n("))
-        axes.grid(axis="y", color="0.92", linewidth=0.6)
-    panels[0].set(yticks=y, yticklabels=table[label], ylim=(len(table) - 0.5, -0.5))
+    """Our outliner's scores for each value of `label`. With `flat`, crosses mark the flat outline's JPL."""
+    figure = score_panels(table.assign(family="ours"), label, ("jpl", "appl", "f1", "pk"))
     if flat:
-        panels[0].plot(table.flat_jpl, y, "x", color=GREY, label="Flat outline")
-        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+        figure.set_figheight(figure.get_figheight() + 0.2)
+        figure.axes[0].plot(table.flat_jpl, range(len(table)), "x", color=GREY, label="Flat outline")
+        figure.axes[0].plot([], [], "o", color=OURS, label="Our outliner")
+        figure.legend(loc="outside upper center", ncols=2)
     return figure
 
 
