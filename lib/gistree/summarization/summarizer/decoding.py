@@ -27,10 +27,10 @@ class DecodingConfig:
     """The objective, all in expectation: ROUGE-1 + `pair_weight` ROUGE-2 + `position_weight` times each
     sentence's ROUGE-1 at its position - `flaw_weight` times its flaws. `length_scale` shortens summaries."""
 
-    pair_weight: float = 1.0
+    pair_weight: float = 1.5
     position_weight: float = 0.15
     flaw_weight: float = 1.0
-    length_scale: float = 0.7
+    length_scale: float = 0.75
     swap_passes: int = 1
     order: str = "learned"
 
@@ -88,14 +88,18 @@ def select(
     listed = torch.where(real, functional.pad(ranking[:, :width], (0, 1)) + available.cumsum(0) - available, -1)
     tokens, sizes = batch.tokens[listed] * real, sizes[listed] * real
     matches = _Matches(batch, scores, listed, config.pair_weight)
-    fit = (scores.positions[listed].sigmoid() - _UNRELATED) * _DECAY ** torch.arange(POSITIONS, device=real.device)
-    fit = functional.pad(config.position_weight * fit, (0, 1)) - costs[listed, None]
+    fit = (scores.positions[listed].sigmoid() - _UNRELATED).relu() * _DECAY ** torch.arange(
+        POSITIONS, device=real.device
+    )
+    fit *= config.position_weight * (2 if words else 1)  # under a limit it cannot lengthen the summary
+    fit = functional.pad(fit, (0, 1)) - costs[listed, None]
     reference = config.length_scale * scores.length.exp()[:, None] + min(words or 0, 25 * _MOST_SLOTS) / 2
     floor = -_FORCED if sentences else -_FILLING if words else 0.0
 
     slots = torch.full((len(real), count), width, device=real.device)
     taken, matched = torch.zeros_like(real), torch.zeros_like(reference)
     for sweep in range(1 + config.swap_passes):
+        going = torch.ones_like(real[:, :1])
         for slot in range(count):
             held = slots[:, slot, None]
             taken.scatter_(1, held, False)
@@ -106,7 +110,7 @@ def select(
             value = 2 * (matched + gains) / (length + tokens) - 2 * matched / length + extra
             if not sweep and not sentences:
                 value = torch.where(value > floor, (2 * gains / length + extra) / (tokens + _OVERHEAD), value)
-            free = real & ~taken & (sizes + (sizes * taken).sum(1, keepdim=True) <= limit)
+            free = going & real & ~taken & (sizes + (sizes * taken).sum(1, keepdim=True) <= limit)
             if not (words or sentences):
                 free &= 3 * slot < available  # a summary of a short text is at most a third of it
             value = value.masked_fill(~free, -torch.inf)
@@ -114,7 +118,8 @@ def select(
             choice = value.argmax(1, keepdim=True)
             slots[:, slot, None], matched = choice, matched + gains.gather(1, choice)
             taken.scatter_(1, choice, choice < width)
-            if not (slots[:, slot:] < width).any():  # one wait for the whole batch
+            going = (slots[:, slot:] < width).any(1, keepdim=True)
+            if not going.any():  # one wait for the whole batch
                 break
 
     taken = functional.pad(taken[:, :-1], (0, rank.shape[1] - width))
