@@ -17,7 +17,7 @@ def score_changes(table: pd.DataFrame, columns: list[str]) -> Figure:
     figure.axes[0].set_yticks(range(len(table)), names)
     for axes, column in zip(figure.axes, columns, strict=True):
         axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
-        axes.set_xlabel(fill(f"Change in {metric_name(column)} ↑", 18, break_on_hyphens=False))
+        axes.set_xlabel(fill(f"Change in {metric_name(column)} ↑", 14, break_on_hyphens=False))
     if table.against.nunique() > 1:
         figure.supxlabel(f"* change from “{table.against.iloc[-1]}”", x=0.01, ha="left", fontsize=7)
     return figure
