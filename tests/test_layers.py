@@ -14,9 +14,7 @@ LAYERS = [
     ["encoders", "training", "corpora readers"],
     ["document tree text statistics files devices errors"],
 ]
-PLACE = {
-    name: (level, group) for level, layer in enumerate(LAYERS) for group in layer for name in group.split()
-}
+PLACE = {name: (level, group) for level, layer in enumerate(LAYERS) for group in layer for name in group.split()}
 
 
 def imported_parts(path):

@@ -36,9 +36,7 @@ def test_bad_brackets_are_refused(text):
         Outline.from_brackets(text)
 
 
-@pytest.mark.parametrize(
-    "depths, shared", [((), ()), ((1,), (1,)), ((1, 0), (0, 1)), ((-1,), (0,)), ((0,), (0, 0))]
-)
+@pytest.mark.parametrize("depths, shared", [((), ()), ((1,), (1,)), ((1, 0), (0, 1)), ((-1,), (0,)), ((0,), (0, 0))])
 def test_invalid_outlines_are_refused(depths, shared):
     with pytest.raises(GistreeError):
         Outline(depths, shared)

@@ -36,8 +36,7 @@ def train(checkpoint=None, killed_at=None, validate=error, **settings):
         return validate(model)
 
     config = FitConfig(
-        **{"epochs": 6, "patience": 9, "batch_size": 4, "learning_rate": 0.05, "mixed_precision": False}
-        | settings
+        **{"epochs": 6, "patience": 9, "batch_size": 4, "learning_rate": 0.05, "mixed_precision": False} | settings
     )
     return fit(Line, POINTS, torch.stack, mortal, config, checkpoint=checkpoint)
 

@@ -91,9 +91,7 @@ class Document:
         """(heading, number of sentences) of each top-level section. Text under the root has heading ""."""
         sections = self.tree.sections()
         owners = [(-1, "")] * len(self.paragraphs)
-        for (start, stop, depth), heading in zip(
-            sections, self.headings or [""] * len(sections), strict=True
-        ):
+        for (start, stop, depth), heading in zip(sections, self.headings or [""] * len(sections), strict=True):
             if depth == 1:
                 owners[start:stop] = [(start, heading)] * (stop - start)
         runs = groupby(zip(owners, self.paragraphs, strict=True), key=lambda pair: pair[0])
@@ -113,6 +111,4 @@ class Document:
     def from_row(cls, row: dict[str, Any]) -> Self:
         outline = Outline.from_brackets(row["brackets"]) if row["brackets"] else None
         paragraphs = tuple(map(tuple, row["paragraphs"]))
-        return cls(
-            row["id"], paragraphs, outline, tuple(row["headings"]), row["title"], tuple(row["abstract"])
-        )
+        return cls(row["id"], paragraphs, outline, tuple(row["headings"]), row["title"], tuple(row["abstract"]))

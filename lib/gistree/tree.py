@@ -33,9 +33,7 @@ class Outline:
             )
         for i, (before, depth, shared) in enumerate(self._steps()):
             if not 0 <= shared <= min(before, depth):
-                raise GistreeError(
-                    f"Paragraph {i} cannot share {shared} sections between depths {before} and {depth}."
-                )
+                raise GistreeError(f"Paragraph {i} cannot share {shared} sections between depths {before} and {depth}.")
 
     def __len__(self) -> int:
         return len(self.depths)

@@ -124,7 +124,6 @@ def test_every_edit_gives_brackets_that_read_back_as_the_same_tree(page):
         parsed = parse(brackets, 4)
         assert outline == {"depths": list(parsed.depths), "shared": list(parsed.shared)}
     every = sum(
-        (min(a, b) + 1) * (min(b, c) + 1) * (min(c, d) + 1)
-        for a, b, c, d in itertools.product(range(3), repeat=4)
+        (min(a, b) + 1) * (min(b, c) + 1) * (min(c, d) + 1) for a, b, c, d in itertools.product(range(3), repeat=4)
     )
     assert len(found) == every

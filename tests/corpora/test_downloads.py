@@ -14,9 +14,7 @@ from gistree.errors import GistreeError
 
 buffer = io.BytesIO()
 with zipfile.ZipFile(buffer, "w") as archive:
-    archive.writestr(
-        "arxiv-dataset/val.txt", json.dumps({"article_id": "a", "article_text": ["salt is heavy ."]})
-    )
+    archive.writestr("arxiv-dataset/val.txt", json.dumps({"article_id": "a", "article_text": ["salt is heavy ."]}))
 ZIP = buffer.getvalue()
 SHA256 = hashlib.sha256(ZIP).hexdigest()
 
@@ -52,9 +50,7 @@ def server(monkeypatch):
 
 
 def download(folder, server, **settings):
-    return [
-        Download(folder, "raw/arxiv-dataset.zip", f"http://127.0.0.1:{server.server_port}/a.zip", **settings)
-    ]
+    return [Download(folder, "raw/arxiv-dataset.zip", f"http://127.0.0.1:{server.server_port}/a.zip", **settings)]
 
 
 def test_a_cut_off_download_resumes_and_unpacks(tmp_path, server):

@@ -49,9 +49,7 @@ def test_the_built_in_sample_has_no_markup_left():
     assert len(articles) == 5
     for article in articles:
         assert article.outline
-        assert not re.search(
-            r"\{\{|\[\[|<ref|&\w+;|''|thumb\|", " ".join(article.sentences + article.headings)
-        )
+        assert not re.search(r"\{\{|\[\[|<ref|&\w+;|''|thumb\|", " ".join(article.sentences + article.headings))
 
 
 def test_a_cut_off_dump_is_refused(tmp_path):

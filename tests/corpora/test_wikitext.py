@@ -39,15 +39,11 @@ def test_titles_need_blank_lines_and_escapes_are_undone(tmp_path):
 
 def test_windows_saves_compression_and_parquet_shards_read_alike(tmp_path):
     (tmp_path / "clean.raw").write_text(TEXT)
-    (tmp_path / "saved.raw.xz").write_bytes(
-        lzma.compress(TEXT.lstrip().replace("\n", "\r\n").encode("utf-8-sig"))
-    )
+    (tmp_path / "saved.raw.xz").write_bytes(lzma.compress(TEXT.lstrip().replace("\n", "\r\n").encode("utf-8-sig")))
     (tmp_path / "shards").mkdir()
     for number, lines in enumerate([TEXT.splitlines()[:7], TEXT.splitlines()[7:]]):
         pd.DataFrame({"text": lines}).to_parquet(tmp_path / "shards" / f"{number}.parquet")
-    clean, saved, shards = (
-        list(load(tmp_path / name, "wikitext")) for name in ("clean.raw", "saved.raw.xz", "shards")
-    )
+    clean, saved, shards = (list(load(tmp_path / name, "wikitext")) for name in ("clean.raw", "saved.raw.xz", "shards"))
     assert clean == saved == shards
 
 

@@ -11,9 +11,7 @@ def test_two_processes_match_one_and_resume(tmp_path, tiny_encoder, monkeypatch)
     processes, labels, (model, history), (resumed, resumed_history) = launch(job, 2, "", tmp_path)
     assert processes == 2
     assert labels == toy_jobs.embed_and_label(tmp_path / "one", tiny_encoder)
-    one, two = (
-        {file.name: file.read_bytes() for file in (tmp_path / name).rglob("*.npy")} for name in ("one", "two")
-    )
+    one, two = ({file.name: file.read_bytes() for file in (tmp_path / name).rglob("*.npy")} for name in ("one", "two"))
     assert len(one) == len(toy_jobs.TEXTS)
     assert one == two
     assert resumed_history == history

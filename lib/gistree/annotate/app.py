@@ -76,9 +76,7 @@ def create_app(
         article = articles[number - 1]
         opponent.request(article)
         practice = any(row["article"] == article and row["outline"] for row in database.rounds(g.player))
-        return render_template(
-            "play.html", number=number, document=database.article(article), practice=practice
-        )
+        return render_template("play.html", number=number, document=database.article(article), practice=practice)
 
     @app.post("/articles/<int:article>/<any(preview, submit):action>")
     def propose(article: int, action: str) -> dict[str, Any]:
@@ -110,8 +108,6 @@ def create_app(
     @app.get("/leaderboard")
     def leaderboard() -> str:
         rounds = database.rounds()
-        return render_template(
-            "leaderboard.html", players=results.leaderboard(rounds), all=results.standing(rounds)
-        )
+        return render_template("leaderboard.html", players=results.leaderboard(rounds), all=results.standing(rounds))
 
     return app

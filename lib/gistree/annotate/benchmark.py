@@ -32,9 +32,7 @@ def against_model(rounds: list[Round]) -> pd.DataFrame:
     articles = list(grouped(having(rounds, "first"), "article").values())
     sides = {"People": "player", "Model": "model", "Flat": "flat"}
     systems = {name: _against_truth(articles, side) for name, side in sides.items()}
-    systems["Alternating"] = [
-        [(row["reference"], alternating(row["paragraphs"]).brackets())] for row, *_ in articles
-    ]
+    systems["Alternating"] = [[(row["reference"], alternating(row["paragraphs"]).brackets())] for row, *_ in articles]
     return _table(systems)
 
 

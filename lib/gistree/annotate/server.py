@@ -37,6 +37,4 @@ def listen(host: str, port: int) -> socket.socket:
 def serve(app: Flask, listener: socket.socket) -> None:
     """Answer until interrupted. A browser keeps several connections open, so a class needs hundreds."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    waitress.serve(
-        app, sockets=[listener], threads=8, connection_limit=500, max_request_body_size=16 * MAX_BYTES
-    )
+    waitress.serve(app, sockets=[listener], threads=8, connection_limit=500, max_request_body_size=16 * MAX_BYTES)

@@ -50,15 +50,11 @@ def _serve(args: argparse.Namespace) -> None:
         skipped: Counter[str] = Counter()
         documents = sources.load(args.corpus or mediawiki.sample_path(), args.format, skipped)
         store = database.Database(args.database, create=True)
-        articles = store.add_articles(
-            islice(server.playable(documents, args.max_paragraphs, skipped), args.limit)
-        )
+        articles = store.add_articles(islice(server.playable(documents, args.max_paragraphs, skipped), args.limit))
         for reason, count in skipped.most_common():
             print(f"Left out {count}: {reason}")
         if not articles:
-            raise GistreeError(
-                f"{args.corpus or 'The sample'} has no article to play. See what was left out."
-            )
+            raise GistreeError(f"{args.corpus or 'The sample'} has no article to play. See what was left out.")
         computer = socket.gethostname()
         hosts = ["localhost", computer, f"{computer}.local", args.host, *args.allow_host]
         game = app.create_app(store, articles, opponent.Opponent(store, opponent.shipped_model), hosts)

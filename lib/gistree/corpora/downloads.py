@@ -33,9 +33,7 @@ class Download:
         try:
             return cls(workspace, name, **table)
         except TypeError as error:
-            raise GistreeError(
-                f"Download {name!r} takes url, and optionally gigabytes and sha256."
-            ) from error
+            raise GistreeError(f"Download {name!r} takes url, and optionally gigabytes and sha256.") from error
 
     @property
     def path(self) -> Path:
@@ -57,9 +55,7 @@ def _transfer(download: Download, part: Path) -> str:
     from huggingface_hub.file_download import http_get
 
     try:
-        head = get_session().head(
-            download.url, follow_redirects=True, headers={"Accept-Encoding": "identity"}
-        )
+        head = get_session().head(download.url, follow_redirects=True, headers={"Accept-Encoding": "identity"})
         head.raise_for_status()
         size = int(head.headers.get("Content-Length", 0)) or None
         with part.open("ab") as stream:
@@ -96,9 +92,7 @@ def _fetch(download: Download) -> None:
             with zipfile.ZipFile(download.path) as archive:
                 archive.extractall(unpacking)
         except zipfile.BadZipFile as error:
-            raise GistreeError(
-                f"{download.path} is not a whole zip file. Delete it to download it."
-            ) from error
+            raise GistreeError(f"{download.path} is not a whole zip file. Delete it to download it.") from error
         inner = unpacking / download.result.name
         (inner if inner.is_dir() else unpacking).replace(download.result)
         shutil.rmtree(unpacking, ignore_errors=True)

@@ -36,9 +36,7 @@ def split_of(document: Document) -> str:
     return SPLITS[(bucket >= 14) + (bucket >= 17)]
 
 
-def _labelled(
-    documents: Iterable[Document], task: str, wiki: bool, skipped: Counter[str]
-) -> Iterator[Document]:
+def _labelled(documents: Iterable[Document], task: str, wiki: bool, skipped: Counter[str]) -> Iterator[Document]:
     seen: Counter[str] = Counter()
     for document in documents:
         if task == "summary" and wiki:

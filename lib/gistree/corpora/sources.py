@@ -39,18 +39,14 @@ class Source:
     def parse(cls, name: str, table: Any) -> Self:
         types = {field.name: type(field.default) for field in fields(cls)}
         if not name.replace("-", "").replace("_", "").isalnum() or not isinstance(table, dict):
-            raise GistreeError(
-                f"Corpus {name!r} needs a name of letters and digits, and a table of settings."
-            )
+            raise GistreeError(f"Corpus {name!r} needs a name of letters and digits, and a table of settings.")
         for key, value in table.items():
             if type(value) is not types.get(key):
                 valid = ", ".join(f"{key} ({kind.__name__})" for key, kind in types.items())
                 raise GistreeError(f"Corpus {name!r} cannot have {key} = {value!r}. Valid settings: {valid}.")
         source = cls(**table)
         if source.format and source.format not in FORMATS:
-            raise GistreeError(
-                f"Corpus {name!r} has format {source.format!r}. Use one of {', '.join(FORMATS)}."
-            )
+            raise GistreeError(f"Corpus {name!r} has format {source.format!r}. Use one of {', '.join(FORMATS)}.")
         if not source.paths or (source.all and len(source.paths) > 1):
             raise GistreeError(f"Corpus {name!r} needs either `all`, or some of train, validation and test.")
         return source
@@ -69,9 +65,7 @@ def read_files(path: Path, skipped: Counter[str]) -> Iterator["Document"]:
             skipped["not a known file type"] += 1
             continue
         try:
-            yield replace(
-                readers.read(file), id=file.relative_to(path if path.is_dir() else path.parent).as_posix()
-            )
+            yield replace(readers.read(file), id=file.relative_to(path if path.is_dir() else path.parent).as_posix())
         except GistreeError as error:
             skipped[str(error).replace(str(file), "the file").replace(file.name, "the file")] += 1
 

@@ -66,9 +66,7 @@ class DocumentStore(Sequence[Document]):
         return map(self.__getitem__, range(len(self)))
 
     def __add__(self, other: "DocumentStore") -> "DocumentStore":
-        return DocumentStore(
-            np.concatenate([self.paths, other.paths]), np.concatenate([self.sizes, other.sizes])
-        )
+        return DocumentStore(np.concatenate([self.paths, other.paths]), np.concatenate([self.sizes, other.sizes]))
 
 
 @dataclass(frozen=True)

@@ -74,11 +74,7 @@ class TransformerEncoder:
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float16]:
         vectors = torch.empty(len(texts), self.model.config.hidden_size, device=self.model.device)
-        ids = (
-            self.tokenizer(list(texts), truncation=True, max_length=self.max_tokens).input_ids
-            if texts
-            else []
-        )
+        ids = self.tokenizer(list(texts), truncation=True, max_length=self.max_tokens).input_ids if texts else []
         for rows, mask, output in self.run(ids):
             if self.pooling == "pooler":
                 vectors[rows] = output.pooler_output.float()

@@ -37,9 +37,7 @@ def launch(job: Callable[[], Result], processes: int, launcher: str, folder: Pat
         torch.save(job, Path(scratch, "job"))
         command = [*(shlex.split(launcher) or local), "-m", __name__, scratch]
         if code := subprocess.run(command, env=os.environ | cpu, check=False).returncode:
-            raise GistreeError(
-                f"{shlex.join(command)} failed with status {code}; its output shows the cause."
-            )
+            raise GistreeError(f"{shlex.join(command)} failed with status {code}; its output shows the cause.")
         return torch.load(Path(scratch, "result"), weights_only=False)
 
 
