@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from gistree.outlining.outliner.network import MAX_DEPTH, allowed_steps
 from gistree.outlining.viterbi import best_outlines, marginals, step_axes
 from gistree.tree import Outline
+
+_SHORT = 3  # paragraphs in a mean section, up to which every gap stands for itself
+_WIDEST = 12
 
 
 class Prediction(NamedTuple):
@@ -27,6 +31,7 @@ class DecodingConfig:
     threshold: float = 0.4  # the probability at which marking one starts to pay
     top: float = 0.5  # the same for a top-level boundary, at even odds
     surprise: float = 0.05  # times the step's negative log-probability
+    reach: float = 0.25  # how far a boundary's probability is gathered from, per paragraph of a long section
     slope: float = 1.0
     intercept: float = 0.0
 
@@ -35,6 +40,22 @@ def boundary_probability(steps: Tensor) -> Tensor:
     """(batch, paragraph), from `marginals`."""
     _, shared, depth = step_axes(MAX_DEPTH + 1, steps.device)
     return (steps * (depth > shared)).sum((2, 3, 4))
+
+
+def _gathered(expectations: Tensor, lengths: list[int], reach: float) -> Tensor:
+    """Give each likeliest gap the expectations of those around it. Axes are (quantity, batch, paragraph).
+
+    Where sections are long, as between a transcript's sentences, a boundary that is nearly certain is spread over
+    several gaps, none of which would earn it. The first quantity is the probability of a boundary.
+    """
+    index = torch.arange(expectations.shape[-1], device=expectations.device)
+    sizes = torch.tensor(lengths, device=index.device)[:, None]
+    gaps = expectations * ((index > 0) & (index < sizes))
+    section = sizes / (1 + gaps[0].sum(1, keepdim=True))
+    near = torch.arange(-_WIDEST, _WIDEST + 1, device=index.device).abs() <= (reach * (section - _SHORT)).relu()
+    windows = pad(gaps, (_WIDEST, _WIDEST)).unfold(-1, 2 * _WIDEST + 1, 1) * near[:, None]
+    totals = windows.sum(-1)
+    return (totals / totals[0].clamp(min=1)).where(gaps[0] >= windows[0].amax(-1), gaps)
 
 
 def decode(
@@ -53,9 +74,11 @@ def decode(
 
     distance, opens = before + depth - 2 * shared, depth > shared
     top = opens & (shared == 0)
-    costs = (distance - expected(distance)) ** 2
-    costs += config.boundary * opens * (config.threshold - expected(opens))
-    costs += config.top * top * (0.5 - expected(top))
+    gaps = torch.stack([expected(values).flatten(1) for values in (opens, top, distance)])
+    chance, top_chance, mean_distance = _gathered(gaps, lengths, config.reach)[..., None, None, None]
+    costs = (distance - mean_distance) ** 2
+    costs += config.boundary * opens * (config.threshold - chance)
+    costs += config.top * top * (0.5 - top_chance)
     costs[:, 0] = 0  # no gap lies before the first paragraph
     costs += config.depth * (depth - expected(depth)) ** 2 - config.surprise * log_steps
     allowed = allowed_steps(log_steps.device) & (depth >= bool(sections)) & (depth <= (max_depth or MAX_DEPTH))
