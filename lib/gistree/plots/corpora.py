@@ -22,7 +22,7 @@ def size_histograms(sizes: pd.DataFrame) -> Figure:
             rows, x=column, hue="corpus", hue_order=list(rows.corpus.unique()), stat="percent", common_norm=False,
             element="step", fill=False, discrete=depth, log_scale=not depth, bins=16, legend=not depth, ax=axes,
         )  # fmt: skip
-        axes.set(xlabel=_LABELS.get(column, "Sentences (summarization)"), ylabel="Documents (%)")
+        axes.set(xlabel=_LABELS.get(column, "Sentences (summarization)"), ylabel="Documents (%)", ylim=(0, None))
         if depth:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         else:
