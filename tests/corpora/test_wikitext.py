@@ -10,7 +10,7 @@ from gistree.errors import GistreeError
 TEXT = """
  = Harbour =
 
- A deep @-@ water port with 1 @,@ 200 berths , 3 @.@ 5 km long .
+ A deep @-@ water port with 1\xa0@,@ 200 berths , 3 @.@ 5 km long .
 
  = = Trade = =
 

@@ -11,7 +11,7 @@ from gistree.errors import GistreeError
 from gistree.files import read_lines, reading, visible_files
 
 _HEADING = re.compile(r"((?:= ){1,9})([^=].*?)((?: =){1,9})")
-_ESCAPED = re.compile(r" @([-.,])@ ")
+_ESCAPED = re.compile(r"\s@([-.,])@\s")
 
 
 def _lines(path: Path) -> Iterator[str]:

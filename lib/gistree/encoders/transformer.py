@@ -1,5 +1,6 @@
 """A frozen Hugging Face encoder, by Hub name or folder."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from gistree.devices import fast_dtype, pick_device
 from gistree.errors import GistreeError
 from gistree.files import digest, digest_of
 
+log = logging.getLogger(__name__)
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _PAD_TO = 4
 _BATCH_TOKENS = {"cpu": 2048, "cuda": 65536}
@@ -25,6 +27,8 @@ _BATCH_TOKENS = {"cpu": 2048, "cuda": 65536}
 def _pretrained(loader: Any, name: str, **options: Any) -> Any:
     """Load without asking the Hub when the files are already here."""
     for local in (True, False):
+        if not local and not Path(name).is_absolute():
+            log.info("Downloading %s, once.", name)
         try:
             return loader.from_pretrained(name, local_files_only=local, **options)
         except (OSError, ValueError) as error:
