@@ -17,6 +17,7 @@ PRESETS = Path(__file__).parent / "presets"
 _RUNNER_SETTINGS = {
     "steps": parameters.Parameter("list[str]", ["01"]),
     "downloads": parameters.Parameter("dict", {}),
+    "work_gigabytes": parameters.Parameter("float", 0.0),
 }
 
 
@@ -29,6 +30,7 @@ class Plan:
     notebooks: dict[str, Path]
     values: dict[str, dict[str, Any]]
     downloads: list[Download]
+    work_gigabytes: float
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
@@ -69,4 +71,5 @@ def make_plan(
     }
     downloads = [Download.parse(workspace, path, table) for path, table in settings.get("downloads", {}).items()]
     wanted = [download for download in downloads if download.is_named_in(values)]
-    return Plan(workspace, workspace / "data" / "runs" / settings["run"], notebooks, values, wanted)
+    run = workspace / "data" / "runs" / settings["run"]
+    return Plan(workspace, run, notebooks, values, wanted, settings.get("work_gigabytes", 0.0))

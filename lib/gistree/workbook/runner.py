@@ -112,6 +112,8 @@ def _write_manifest(run: Path) -> None:
 
 def run(plan: Plan, force: bool = False, dry_run: bool = False) -> None:
     """Fetch what is missing, then execute each step that is not up to date."""
+    if plan.work_gigabytes:
+        log.info("A whole run writes about %g GB of documents and vectors, beside its data.", plan.work_gigabytes)
     downloads.fetch_all(plan.downloads, dry_run)
     if dry_run:
         return _run_steps(plan, force, dry_run)
