@@ -15,6 +15,9 @@ from gistree.outlining.outliner.decoding import DecodingConfig
 from gistree.outlining.outliner.network import NetworkConfig
 from gistree.outlining.outliner.training import new_network
 from gistree.outlining.outliner.variation import Varied
+from gistree.readers import read
+from gistree.tree import Outline
+from gistree.workbook.workspace import TEMPLATE
 
 
 def article(seed, sections=4):
@@ -90,3 +93,20 @@ def test_varied_documents_keep_their_sections():
     assert varied[7:10] != documents[7:]
     assert varied[10].paragraphs == tuple((sentence,) for sentence in documents[0].sentences)
     assert [document.headings for document in varied] == [documents[0].headings] * 11
+
+
+def shipped_f1(copies):
+    sample = read(TEMPLATE / "data/samples/article.md")
+    reference = Outline(sample.tree.depths * copies, sample.tree.shared * copies)
+    (found,) = Outliner.load().predict([Document("text", sample.paragraphs * copies)])
+    return metrics.boundary_f1([reference], [found.outline])
+
+
+def test_the_shipped_model_finds_the_sections_of_an_article():
+    assert shipped_f1(1) > 0.55
+
+
+def test_windows_keep_the_boundaries_that_a_book_read_whole_loses(monkeypatch):
+    windowed = shipped_f1(12)
+    monkeypatch.setattr("gistree.outlining.outliner.scoring._LONGEST", 1000)
+    assert windowed > shipped_f1(12) + 0.05

@@ -1,7 +1,7 @@
 """Documents as the network's input."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +20,6 @@ from gistree.outlining.outliner.views import ParagraphViews
 from gistree.text import words
 from gistree.training.parallel import map_sharded
 from gistree.tree import Outline
-
-_BATCH_PARAGRAPHS = 4096
 
 
 class Example(NamedTuple):
@@ -82,17 +80,6 @@ def collate(examples: Sequence[Example]) -> Batch:
         mask=padded([np.ones(len(rows), bool) for rows in cues]),
         labels=padded([example.labels for example in examples]).long(),
     )
-
-
-def by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Indices in batches of similar length and bounded padded size."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > _BATCH_PARAGRAPHS:
-            yield batch
-            batch = []
-        batch.append(index)
-    yield from [batch] if batch else []
 
 
 def first_documents(documents: DocumentStore, paragraphs: int) -> DocumentStore:

@@ -1,6 +1,6 @@
 """Running the network over many examples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,9 +11,36 @@ from torch import Tensor
 
 from gistree.outlining import metrics
 from gistree.outlining.outliner.decoding import DecodingConfig, Prediction, decode
-from gistree.outlining.outliner.examples import Example, by_length, collate
+from gistree.outlining.outliner.examples import Example, collate
 from gistree.outlining.outliner.network import Batch, Network
 from gistree.tree import Outline
+
+_BATCH_PARAGRAPHS = 4096
+_LONGEST, _WINDOW, _MARGIN = 300, 60, 20  # paragraphs
+
+
+def _by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Indices in batches of similar length and bounded padded size. A very long document is a batch of its own."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (lengths[index] > _LONGEST or (len(batch) + 1) * lengths[index] > _BATCH_PARAGRAPHS):
+            yield batch
+            batch = []
+        batch.append(index)
+    yield from [batch] if batch else []
+
+
+def _log_steps(network: Network, batch: Batch) -> Tensor:
+    """A document longer than those it trained on is read in overlapping windows; whole, it loses most boundaries."""
+    paragraphs = batch.mask.shape[1]
+    if paragraphs <= _LONGEST:
+        return network(batch)
+    parts = []
+    for start in range(0, paragraphs, _WINDOW):
+        before = min(start, _MARGIN)
+        window = Batch(*(tensor[:, start - before : start + _WINDOW + _MARGIN] for tensor in batch))
+        parts.append(network(window)[:, before : before + _WINDOW])
+    return torch.cat(parts, 1)
 
 
 @dataclass(frozen=True)
@@ -28,9 +55,9 @@ class Scored:
     def by(cls, network: Network, examples: Sequence[Example]) -> Self:
         device = next(network.parameters()).device
         batches = []
-        for members in by_length([len(example.labels) for example in examples]):
+        for members in _by_length([len(example.labels) for example in examples]):
             batch = Batch(*(tensor.to(device) for tensor in collate([examples[i] for i in members])))
-            batches.append((members, network(batch)))
+            batches.append((members, _log_steps(network, batch)))
         return cls(examples, batches)
 
     def decode(
