@@ -68,6 +68,7 @@ def test_steps_run_again_only_when_something_changed(workspace, run):
     status, message = run()
     assert (status, "RuntimeError: the words are bad" in message) == (1, True)
     assert "the words are bad" in (folder / "notebooks/01_prepare_corpora.ipynb").read_text()
+    assert (folder / "previous/01_prepare_corpora/words").read_text() == "moon"
     assert "Run 01_prepare_corpora first" in run("--only", "02")[1]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from gistree.files import digest, digest_of, read_json, visible_files
 
 FORMAT = 1
-DONE, CHECKPOINTS = ".done.json", ".checkpoints"
+DONE, CHECKPOINTS, PREVIOUS = ".done.json", ".checkpoints", "previous"
 Record = dict[str, Any]
 
 

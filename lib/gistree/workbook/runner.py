@@ -78,7 +78,9 @@ def _execute(plan: Plan, name: str) -> None:
             progress_bar={"leave": False, "desc": name, "disable": not sys.stderr.isatty()},
         )
     except papermill.PapermillExecutionError as error:
-        raise GistreeError(f"{name} failed. {error.ename}: {error.evalue}\nIts notebook is {executed}") from error
+        previous = plan.run / records.PREVIOUS / name
+        kept = f"\nIts earlier results are in {previous}" if previous.exists() else ""
+        raise GistreeError(f"{name} failed. {error.ename}: {error.evalue}\nIts notebook is {executed}{kept}") from error
     except DeadKernelError as error:
         raise GistreeError(f"{name} lost its kernel, often for lack of memory. See {executed}") from error
     finally:

@@ -51,6 +51,7 @@ class Step:
         self.folder, self.figures = self.run / name, self.run / "figures"
         self.cache = workspace / "data" / "cache"
         self._checkpoints = self.folder / records.CHECKPOINTS
+        self._previous = self.run / records.PREVIOUS / name
         self._started = time.monotonic()
         self._inputs: dict[str, Any] = {}
         self._exports: list[Path] = []
@@ -59,7 +60,7 @@ class Step:
 
     @classmethod
     def start(cls, name: str, namespace: dict[str, Any], needs: Sequence[str] = ()) -> Self:
-        """Check the notebook's parameters and the steps it `needs`, and clear its earlier results."""
+        """Check the notebook's parameters and the steps it `needs`, and set its earlier results aside."""
         workspace = find_workspace()
         notebooks = find_notebooks(workspace)
         parameters.check_names([name], notebooks, "notebook")
@@ -80,10 +81,13 @@ class Step:
         return record
 
     def _clear(self) -> None:
-        """Remove earlier results. Checkpoints stay only if the same work was interrupted."""
-        exports = (records.read_record(self.run, self.name) or {}).get("exports", {})
-        for path in [self.folder / records.DONE, *(self.figures / Path(name).name for name in exports)]:
-            path.unlink(missing_ok=True)
+        """Set finished results aside and remove unfinished ones. Checkpoints of the same work stay."""
+        if record := records.read_record(self.run, self.name):
+            shutil.rmtree(self._previous, ignore_errors=True)
+            self._previous.parent.mkdir(exist_ok=True)
+            self.folder.replace(self._previous)
+            for export in filter(Path.exists, (self.figures / Path(name).name for name in record["exports"])):
+                export.replace(self._previous / export.name)
         work = digest_of([self.values, self._upstream, [digest(path) for path in _loaded_code()]])
         self._checkpoints /= work[:16]
         for path in [*self.folder.glob("*"), *self._checkpoints.parent.glob("*")]:
@@ -155,6 +159,7 @@ class Step:
             "seconds": round(time.monotonic() - self._started, 1),
         }
         write_json(record, self.folder / records.DONE)
+        shutil.rmtree(self._previous, ignore_errors=True)
 
     @staticmethod
     def _shipped_models() -> list[Path]:
