@@ -12,7 +12,7 @@ LAYERS = [
     ["__init__ api display workbook annotate plots"],
     ["outlining", "summarization"],
     ["encoders", "training", "corpora readers"],
-    ["document tree text statistics files devices errors"],
+    ["document tree text statistics files chunks devices errors"],
 ]
 PLACE = {name: (level, group) for level, layer in enumerate(LAYERS) for group in layer for name in group.split()}
 

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from gistree.chunks import chunked
 from gistree.display.outlined import Outlined
 from gistree.display.summary import Summary
 from gistree.document import Document
@@ -130,17 +131,7 @@ def _model_class(kind: str) -> Any:
 
 
 def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
-    """Runs of documents large enough to keep a model busy and small enough to hold."""
-    batch: list[Source] = []
-    size = 0
-    for source in sources:
-        batch.append(source)
-        size += len(source.document.sentences)
-        if size >= _BATCH_SENTENCES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return chunked(sources, lambda source: len(source.document.sentences), _BATCH_SENTENCES)
 
 
 def _path(x: object) -> Path | None:

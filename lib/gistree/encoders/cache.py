@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from gistree.chunks import chunked
 from gistree.files import atomic, digest_of
 
 _CHUNK_TEXTS = 4096
@@ -46,15 +47,9 @@ class VectorCache:
         from accelerate import PartialState
 
         state = PartialState()
-        waiting: list[Sequence[str]] = []
-        for texts in islice(groups, state.process_index, None, state.num_processes):
-            if not self.path(texts).exists():
-                waiting.append(texts)
-            if sum(map(len, waiting)) >= _CHUNK_TEXTS:
-                self._store(waiting)
-                waiting = []
-        if waiting:
-            self._store(waiting)
+        share = islice(groups, state.process_index, None, state.num_processes)
+        for missing in chunked((texts for texts in share if not self.path(texts).exists()), len, _CHUNK_TEXTS):
+            self._store(missing)
         state.wait_for_everyone()
 
     def _store(self, groups: list[Sequence[str]]) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from gistree.chunks import chunked
 from gistree.devices import pick_device
 from gistree.document import Document
 from gistree.encoders.transformer import TransformerEncoder
@@ -63,17 +64,14 @@ class Outliner:
         if max_depth is not None and max_depth < 1:
             raise GistreeError(f"The maximum depth must be at least 1, not {max_depth}.")
         predictions: list[Prediction] = []
-        waiting: list[Document] = []
-        for number, document in enumerate(documents, start=1):
-            if (sections or 0) > len(document.paragraphs):
-                raise GistreeError(
-                    f"{document.id} has {len(document.paragraphs)} paragraphs, too few for {sections} sections."
-                )
-            waiting.append(document)
-            if number == len(documents) or sum(len(d.paragraphs) for d in waiting) >= _PARAGRAPHS_AT_ONCE:
-                scored = Scored.by(self.network, fresh_examples(waiting, self.encoder))
-                predictions += scored.decode(self.decoding, sections, max_depth)
-                waiting = []
+        for chunk in chunked(documents, lambda document: len(document.paragraphs), _PARAGRAPHS_AT_ONCE):
+            for document in chunk:
+                if (sections or 0) > len(document.paragraphs):
+                    raise GistreeError(
+                        f"{document.id} has {len(document.paragraphs)} paragraphs, too few for {sections} sections."
+                    )
+            scored = Scored.by(self.network, fresh_examples(chunk, self.encoder))
+            predictions += scored.decode(self.decoding, sections, max_depth)
         return predictions
 
     def finetuned(
