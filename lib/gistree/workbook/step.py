@@ -113,6 +113,11 @@ class Step:
         self._inputs |= records.fingerprints([path], self.workspace)
         return path
 
+    def encoder_name(self, name: str) -> str:
+        """A Hub name as it is, or a model folder as an input with its full path."""
+        path = self.input(name)
+        return str(path) if path.exists() else name
+
     def checkpoint(self, name: str) -> Path:
         inputs = digest_of([found and found["sha256"] for found in self._inputs.values()])
         return self._checkpoints / f"{name}.{inputs[:8]}.pt"
