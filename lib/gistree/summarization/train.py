@@ -52,7 +52,7 @@ def train_scorer(
 
     def validate(model: Scorer) -> float:
         summaries = zip(papers, select(predict(model, validation), papers), strict=True)
-        scores = [rouge(paper.abstract, [paper.sentences[i] for i in picks]) for paper, picks in summaries]
+        scores = [rouge(paper.abstract, [paper.sentences[i] for i in picks], ("rouge1",)) for paper, picks in summaries]
         return -100 * float(np.mean([score["rouge1"] for score in scores]))
 
     return fit(

@@ -24,7 +24,7 @@ def test_training_learns_a_cue(paper):
 def test_finetuning_gives_a_better_copy(shipped, paper, tmp_path):
     papers = [paper(seed) for seed in range(30)]
     before = shipped.predict(papers[:2])
-    tuned = shipped.finetuned(papers[6:], papers[:6], tmp_path, epochs=3)
+    tuned = shipped.finetuned(papers[6:], papers[:6], epochs=3)
     assert shipped.predict(papers[:2]) == before != tuned.predict(papers[:2])
     assert tuned.training_data["fine-tuning"] == 24
 

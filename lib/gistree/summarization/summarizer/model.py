@@ -84,11 +84,10 @@ class Summarizer:
         self,
         train: Sequence[Document],
         validation: Sequence[Document],
-        cache_folder: Path | None = None,
         epochs: int = 3,
         seed: int = 0,
     ) -> "Summarizer":
-        """A copy trained further, or unchanged if that does not help on `validation`. It needs no cache."""
+        """A copy trained further, or unchanged if that does not help on `validation`."""
         from gistree.summarization.summarizer.training import finetune
 
         return finetune(self, train, validation, epochs, seed)
